@@ -1,0 +1,77 @@
+import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
+import { InputError, messageOf } from "./errors.ts";
+import { LIMITS, tooDeep } from "./limits.ts";
+import { readText } from "./text.ts";
+
+export type Path = readonly PropertyKey[];
+
+/** A parsed file that can still say on which line each of its parts stood. */
+export interface Document {
+  value: unknown;
+  /** The line of the deepest part of `path` that exists, and how many of the path's steps that took. */
+  locate(path: Path): { line: number | undefined; depth: number };
+}
+
+/** Reads a JSON file, or YAML under any other name. */
+export function readDocument(file: string): Document {
+  const isJson = /\.json$/i.test(file);
+  const text = readText(file, isJson ? LIMITS.file_bytes : LIMITS.yaml_bytes);
+  const document = isJson ? parseJson(text, file) : parseYaml(text, file);
+  if (tooDeep(document.value)) throw new InputError(`it is nested over ${LIMITS.nesting} levels deep`, { file });
+  return document;
+}
+
+function parseJson(text: string, file: string): Document {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const line = /\(line (\d+)/.exec(messageOf(error))?.[1];
+    throw new InputError(`not valid JSON: ${messageOf(error)}`, { file, line: line ? Number(line) : undefined });
+  }
+  // JSON is YAML, and only the slower parser knows lines: it runs when there is an error to place.
+  let located: Document | undefined;
+  const locate = (path: Path) =>
+    text.length > LIMITS.yaml_bytes
+      ? { line: undefined, depth: 0 }
+      : (located ??= parseYaml(text.replaceAll("\t", " "), file)).locate(path);
+  return { value, locate };
+}
+
+function parseYaml(text: string, file: string): Document {
+  const lineCounter = new LineCounter();
+  const lineAt = (offset = 0) => lineCounter.linePos(offset).line;
+  const tree = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "silent" });
+  const [problem] = tree.errors;
+  if (problem) throw new InputError(`not valid YAML: ${problem.message}`, { file, line: lineAt(problem.pos[0]) });
+
+  const locate = (path: Path) => {
+    let node: unknown = tree.contents;
+    let line = lineAt(tree.contents?.range[0]);
+    let depth = 0;
+    for (const step of path) {
+      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+      const start = (isSeq(node) ? node.items[Number(step)] : pair?.key) as Node | undefined;
+      if (!start) break;
+      line = lineAt(start.range?.[0]);
+      node = pair ? pair.value : start;
+      depth++;
+    }
+    return { line, depth };
+  };
+  try {
+    // YAML reads `007` as 7 and `1.10` as 1.1. Where text is meant, the user's own spelling is the value.
+    visit(tree, {
+      Scalar(role, scalar, parents) {
+        if (role === "key" || typeof scalar.value !== "number" || scalar.source === String(scalar.value)) return;
+        const pair = parents.at(isSeq(parents.at(-1)) ? -2 : -1) as { key?: unknown };
+        if (isScalar(pair?.key) && TEXT_KEYS.test(String(pair.key.value))) scalar.value = scalar.source;
+      },
+    });
+    return { value: tree.toJS({ maxAliasCount: 10_000 }), locate };
+  } catch (error) {
+    throw new InputError(`not valid YAML: ${messageOf(error)}`, { file });
+  }
+}
+
+const TEXT_KEYS = /^((case_|item_)?id|input|output|expected|group|tags|(not_)?(equals|one_of|i?contains(_all|_any)?))$/;

@@ -1,0 +1,43 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** Where something stands in a user's file. Values built in code have no place. */
+export interface Place {
+  file?: string;
+  line?: number;
+}
+
+/** Something that the user can mend in a file, a value or a command line. Commands print it and exit 2. */
+export class InputError extends Error {
+  override name = "InputError";
+
+  constructor(message: string, place: Place = {}) {
+    super(placed(message, place));
+  }
+}
+
+/** Puts `file:line: ` before a message, as compilers do. */
+export function placed(message: string, { file, line }: Place): string {
+  if (file === undefined) return message;
+  return `${file}${line === undefined ? "" : `:${line}`}: ${message}`;
+}
+
+/** The text of anything that was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The valid name that `name` is probably a misspelling of. */
+export function misspelt(name: string, valid: readonly string[], edits = 2): string | undefined {
+  if (valid.length === 0) return undefined;
+  const nearest = closest(name.toLowerCase(), valid);
+  return distance(name.toLowerCase(), nearest) <= edits ? nearest : undefined;
+}
+
+/** Says that a name is unknown, and which valid one is nearest. */
+export function unknownName(kind: string, name: string, valid: readonly string[]): string {
+  const unknown = `unknown ${kind} ${JSON.stringify(name)}`;
+  if (valid.length === 0) return unknown;
+  const nearest = closest(name.toLowerCase(), valid);
+  const others = misspelt(name, valid, 3) ? "" : ` Valid names: ${valid.slice(0, 40).join(", ")}`;
+  return `${unknown}; did you mean "${nearest}"?${others}`;
+}

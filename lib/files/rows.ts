@@ -1,0 +1,62 @@
+import { extname } from "node:path";
+import { readDocument } from "./document.ts";
+import { InputError, messageOf } from "./errors.ts";
+import { LIMITS, tooDeep } from "./limits.ts";
+import { readText } from "./text.ts";
+
+/** One record of a file. In a table every value is text, and empty cells are left out. */
+export interface Row {
+  value: Record<string, unknown>;
+  readonly line: number | undefined;
+}
+
+/**
+ * Reads records from JSONL, a JSON array, a YAML list, CSV or TSV.
+ *
+ * `keys` are the column names of which a table's header holds at least one; rows above the header are titles.
+ */
+export async function readRows(file: string, keys: readonly string[]): Promise<Row[]> {
+  const extension = extname(file).toLowerCase();
+  if (extension === ".jsonl" || extension === ".ndjson") return [...jsonLines(file)];
+  if ([".csv", ".tsv", ".txt"].includes(extension)) return (await import("./table.ts")).readTable(file, keys);
+  if (![".json", ".yaml", ".yml"].includes(extension)) {
+    throw new InputError("cannot tell its format: save it as .jsonl, .json, .yaml, .csv or .tsv", { file });
+  }
+  const document = readDocument(file);
+  if (!Array.isArray(document.value)) throw new InputError("expected a list of records", { file, line: 1 });
+  return document.value.map((value: unknown, index): Row => {
+    if (!isRecord(value)) throw new InputError("expected an object", { file, line: document.locate([index]).line });
+    return {
+      value,
+      get line() {
+        return document.locate([index]).line;
+      },
+    };
+  });
+}
+
+/** The objects of a JSONL file, one at a time. */
+export function* jsonLines(file: string): Generator<Row> {
+  let line = 0;
+  for (const text of readText(file).split("\n")) {
+    line++;
+    if (text.trim() === "") continue;
+    let value: unknown;
+    try {
+      value = JSON.parse(text);
+    } catch (error) {
+      const cause = /^(<{7}|={7}|>{7})/.test(text)
+        ? "a merge conflict is unresolved here: keep one side of the file whole"
+        : `expected one JSON object on each line: ${messageOf(error)}`;
+      throw new InputError(cause, { file, line });
+    }
+    if (!isRecord(value)) throw new InputError("expected one JSON object on each line", { file, line });
+    if (tooDeep(value)) throw new InputError(`it is nested over ${LIMITS.nesting} levels deep`, { file, line });
+    yield { value, line };
+  }
+}
+
+/** Whether a value is an object with named fields. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

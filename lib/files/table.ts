@@ -1,0 +1,68 @@
+// @ts-types="@types/papaparse"
+import Papa from "papaparse";
+import { InputError } from "./errors.ts";
+import type { Row } from "./rows.ts";
+import { readText } from "./text.ts";
+
+const SEPARATORS = [",", ";", "\t", "|"];
+const ROWS_SEARCHED_FOR_HEADER = 30;
+
+/** `Case ID` and `case-id` are the column `case_id`. */
+export function columnName(heading: string): string {
+  return heading.trim().toLowerCase().replace(/(?<=\w)[\s-]+(?=\w)/g, "_");
+}
+
+/** Reads CSV or TSV. The header is the first row that names one of `keys`, and its separator is the table's. */
+export function readTable(file: string, keys: readonly string[]): Row[] {
+  const text = readText(file);
+  const { delimiter, index: headerIndex, cells } = findHeader(text, keys, file);
+  const names = cells.map(columnName);
+  const rows: Row[] = [];
+  let index = 0;
+  let nextLine = 1;
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: "\n",
+    step({ data, errors }) {
+      const line = nextLine;
+      for (const cell of data) if (cell.includes("\n")) nextLine += cell.split("\n").length - 1;
+      nextLine++;
+      const fail = (message: string) => new InputError(message, { file, line });
+      const position = index++;
+      if (position === headerIndex) {
+        const twice = names.find((name, column) => name !== "" && names.indexOf(name) !== column);
+        if (twice) throw fail(`the column "${twice}" stands twice`);
+      }
+      if (position <= headerIndex) return;
+      if (errors[0]) throw fail(`${errors[0].message}: a quote inside a cell is written twice ("")`);
+      const value: Record<string, string> = {};
+      data.forEach((cell, column) => {
+        if (cell.trim() === "") return;
+        const name = names[column];
+        if (!name) throw fail(`cell ${column + 1} has no heading: name it, or quote a cell that holds "${delimiter}"`);
+        value[name] = cell.replace(/^'(?=[=+\-@\t\r])/, "");
+      });
+      const repeatsHeader = data.every((cell, column) => cell === cells[column]);
+      if (Object.keys(value).length > 0 && !repeatsHeader) rows.push({ value, line });
+    },
+  });
+  return rows;
+}
+
+function findHeader(text: string, keys: readonly string[], file: string) {
+  const readings = SEPARATORS.flatMap((delimiter) => {
+    const { data } = Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: ROWS_SEARCHED_FOR_HEADER });
+    const index = data.findIndex((cells) => cells.some((cell) => keys.includes(columnName(cell))));
+    return index < 0 ? [] : [{ delimiter, index, cells: data[index]! }];
+  });
+  const [best] = readings.sort((a, b) => a.index - b.index || b.cells.length - a.cells.length);
+  if (!best) throw new InputError(`found no header row with a column named ${keys.join(" or ")}`, { file, line: 1 });
+  return best;
+}
+
+/** CSV that a spreadsheet opens as UTF-8 and in which no cell is a formula. `readTable` gives the same text back. */
+export function toCsv(rows: readonly Record<string, unknown>[], columns: readonly string[]): string {
+  const cell = (value: unknown) => typeof value === "object" && value !== null ? JSON.stringify(value) : value;
+  const data = rows.map((row) => columns.map((column) => cell(row[column])));
+  return `\uFEFF${Papa.unparse({ fields: [...columns], data }, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+}

@@ -1,0 +1,60 @@
+import { dirname } from "node:path";
+import { InputError, messageOf } from "./errors.ts";
+import { LIMITS } from "./limits.ts";
+
+/** Reads a file of at most `limit` bytes. */
+export function readBytes(file: string, limit: number = LIMITS.file_bytes): Uint8Array {
+  try {
+    const { size } = Deno.statSync(file);
+    if (size > limit) throw new Error(`it has ${Math.ceil(size / 2 ** 20)} MB, and the limit is ${limit / 2 ** 20} MB`);
+    return Deno.readFileSync(file);
+  } catch (error) {
+    const cause = error instanceof Deno.errors.NotFound ? "there is no such file" : messageOf(error);
+    throw new InputError(`cannot read it: ${cause}`, { file });
+  }
+}
+
+/** Reads UTF-8 text, with LF line endings whatever the checkout has, so that hashes agree across machines. */
+export function readText(file: string, limit?: number): string {
+  const bytes = readBytes(file, limit);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw new InputError(
+      `its encoding is not UTF-8 (UTF-16 or Windows-1252, perhaps). Save it as UTF-8; in Excel, as "CSV UTF-8"`,
+      { file },
+    );
+  }
+}
+
+/** Whether anything is at this path. */
+export function exists(path: string): boolean {
+  try {
+    Deno.statSync(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Writes a file piece by piece and swaps it in at the end: a crash or a full disk leaves the old file whole. */
+export function writeWhole(file: string, content: string | Iterable<string>): void {
+  // A device such as /dev/stdout must be written to, not replaced.
+  const target = exists(file) && !Deno.statSync(file).isFile ? file : `${file}.${Deno.pid}.tmp`;
+  try {
+    Deno.mkdirSync(dirname(file), { recursive: true });
+    let pending = "";
+    Deno.writeTextFileSync(target, "");
+    for (const piece of typeof content === "string" ? [content] : content) {
+      pending += piece;
+      if (pending.length < 2 ** 20) continue;
+      Deno.writeTextFileSync(target, pending, { append: true });
+      pending = "";
+    }
+    Deno.writeTextFileSync(target, pending, { append: true });
+    if (target !== file) Deno.renameSync(target, file);
+  } catch (error) {
+    if (target !== file && exists(target)) Deno.removeSync(target);
+    throw new InputError(`cannot write it: ${messageOf(error)}`, { file });
+  }
+}
