@@ -74,4 +74,4 @@ function parseYaml(text: string, file: string): Document {
   }
 }
 
-const TEXT_KEYS = /^((case_|item_)?id|input|output|expected|group|tags|(not_)?(equals|one_of|i?contains(_all|_any)?))$/;
+const TEXT_KEYS = /^((case_|item_)?id|input|output|expected|group|tags|(equals|one_of|i?contains(_all|_any)?))$/;

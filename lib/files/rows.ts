@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import { readDocument } from "./document.ts";
 import { InputError, messageOf } from "./errors.ts";
 import { LIMITS, tooDeep } from "./limits.ts";
+import { readTable } from "./table.ts";
 import { readText } from "./text.ts";
 
 /** One record of a file. In a table every value is text, and empty cells are left out. */
@@ -15,10 +16,10 @@ export interface Row {
  *
  * `keys` are the column names of which a table's header holds at least one; rows above the header are titles.
  */
-export async function readRows(file: string, keys: readonly string[]): Promise<Row[]> {
+export function readRows(file: string, keys: readonly string[]): Row[] {
   const extension = extname(file).toLowerCase();
   if (extension === ".jsonl" || extension === ".ndjson") return [...jsonLines(file)];
-  if ([".csv", ".tsv", ".txt"].includes(extension)) return (await import("./table.ts")).readTable(file, keys);
+  if ([".csv", ".tsv", ".txt"].includes(extension)) return readTable(file, keys);
   if (![".json", ".yaml", ".yml"].includes(extension)) {
     throw new InputError("cannot tell its format: save it as .jsonl, .json, .yaml, .csv or .tsv", { file });
   }
