@@ -35,6 +35,8 @@ const fullRubric = strict({
   version: z.union([z.number(), z.string()]).default(1),
   /** Names with their statements, or a list in which a bare name is a shipped criterion. */
   criteria: criteriaSchema,
+  /** What the judge must know for every case, such as the policy. It never sees the system's prompt. */
+  context: z.string().trim().min(1).optional(),
   scale: z.enum(["pass_fail", "1-5"]).default("pass_fail"),
   /** On a scale, the lowest rating that counts as a pass. */
   pass_at: z.number().int().min(2).max(5).default(4),
@@ -42,12 +44,11 @@ const fullRubric = strict({
 
 export type Rubric = z.output<typeof fullRubric>;
 
-/** A rubric in full, or just the names of shipped criteria. */
-export const rubricSchema = z.union([
+/** A rubric in full, or just its criteria as a list, or the name of one shipped criterion. */
+export const rubricSchema = z.preprocess(
+  (rubric) => typeof rubric === "string" || Array.isArray(rubric) ? { criteria: [rubric].flat() } : rubric,
   fullRubric,
-  z.string().pipe(shippedName).transform((name) => fullRubric.parse({ criteria: [name] })),
-  z.array(shippedName).min(1).transform((criteria) => fullRubric.parse({ criteria })),
-]);
+);
 
 function shipped(name: string): Record<string, string | undefined> {
   return { [name]: SHIPPED_CRITERIA[name] };

@@ -1,0 +1,111 @@
+import { dirname } from "node:path";
+import * as z from "zod";
+import { InputError, messageOf, unknownName } from "../files/errors.ts";
+import { exists } from "../files/text.ts";
+import { validate } from "../files/validate.ts";
+import { groupsOf } from "../stats/agreement/estimate.ts";
+import { cell, type Opinion, opinionsOf, readTable, type Table } from "./tables.ts";
+import { kindOf, spell } from "./values.ts";
+
+const SOURCES = ["human", "reference", "model"] as const;
+
+export type Source = typeof SOURCES[number];
+
+const SOURCE_SPELLINGS = new Map<string, Source>([
+  ["", "human"],
+  ["exact", "reference"],
+  ["exact reference", "reference"],
+  ["llm", "model"],
+  ["model labelled", "model"],
+  ["model labeled", "model"],
+  ...SOURCES.map((source) => [source, source] as const),
+]);
+
+/** One label as errorbar writes it. Further columns are kept, and can select or slice. */
+export const labelSchema = z.looseObject({
+  item_id: z.string().min(1),
+  /** Null withdraws this rater's earlier label. */
+  label: z.union([z.enum(["pass", "fail", "a", "b", "tie"]), z.number(), z.null()]),
+  /** Absent for a label on the output as a whole. */
+  criterion: z.string().optional(),
+  rater: z.string().optional(),
+  /** Default: human. */
+  source: z.enum(SOURCES).optional(),
+  note: z.string().optional(),
+  /** `random` where chance alone chose this item for labelling. */
+  sampling: z.enum(["random", "chosen"]).optional(),
+  /** When it was given. A row with a time replaces the rater's rows above it. */
+  at: z.string().optional(),
+  /** With the text, a label stays usable after the baseline that it came from is gone. */
+  case_id: z.string().optional(),
+  output: z.string().optional(),
+  output_a: z.string().optional(),
+  output_b: z.string().optional(),
+});
+
+export type Label = z.output<typeof labelSchema>;
+
+/** The labels that stand in a file, after corrections and withdrawals. A file that is not there yet has none. */
+export async function readLabels(file: string): Promise<Label[]> {
+  const table = exists(file) ? await readTable(file) : undefined;
+  if (!table?.rows.some(({ value }) => "label" in value)) return [];
+  return standingLabels(opinionsOf(table, ["label"])).filter(({ value }) => value).map((label) => ({
+    ...label.fields,
+    item_id: label.item_id,
+    label: spell(label.value!.score, kindOf([label])) as Label["label"],
+    source: sourceOf(label),
+  }));
+}
+
+/** Adds one label to a JSONL file and has it on disk before returning. */
+export function appendLabel(file: string, label: Label): void {
+  if (!/\.(jsonl|ndjson)$/i.test(file)) throw new InputError("labels are added only to a .jsonl file", { file });
+  const line = JSON.stringify(validate(labelSchema, { ...label, at: label.at ?? new Date().toISOString() }));
+  try {
+    Deno.mkdirSync(dirname(file), { recursive: true });
+    using opened = Deno.openSync(file, { read: true, append: true, create: true });
+    Deno.writeTextFileSync(file, `${endsInsideLine(opened) ? "\n" : ""}${line}\n`, { append: true });
+    opened.syncDataSync();
+  } catch (error) {
+    throw new InputError(`cannot write it: ${messageOf(error)}`, { file });
+  }
+}
+
+/** Reads a table of labels, keeping each rater's last word on each item and criterion. */
+export function labelsOf(table: Table): Opinion[] {
+  return standingLabels(opinionsOf(table, ["label"]));
+}
+
+export function raterOf({ fields }: Opinion): string {
+  return cell(fields, "rater") || cell(fields, "annotator") || cell(fields, "labeller") || cell(fields, "labeler");
+}
+
+export function sourceOf({ fields, place }: Opinion): Source {
+  const written = cell(fields, "source");
+  const source = SOURCE_SPELLINGS.get(written.toLowerCase().replace(/[_-]/g, " "));
+  if (source) return source;
+  throw new InputError(`source says who gave the label: ${unknownName("source", written, SOURCES)}`, place());
+}
+
+function standingLabels(labels: readonly Opinion[]): Opinion[] {
+  const key = (label: Opinion) => [label.item_id, label.criterion, raterOf(label), sourceOf(label)].join("\0");
+  return groupsOf(labels, key).map((rows) =>
+    rows.reduce((earlier, later) => {
+      if (cell(later.fields, "at") || !earlier.value) return later;
+      if (!later.value || later.value.score === earlier.value.score) return earlier;
+      throw new InputError(
+        `${JSON.stringify(later.item_id)} has another label in row ${earlier.place().line}: ` +
+          "remove one, or add a rater column if two people gave them",
+        later.place(),
+      );
+    })
+  );
+}
+
+function endsInsideLine(file: Deno.FsFile): boolean {
+  if (file.statSync().size === 0) return false;
+  const last = new Uint8Array(1);
+  file.seekSync(-1, Deno.SeekMode.End);
+  file.readSync(last);
+  return last[0] !== 0x0a;
+}

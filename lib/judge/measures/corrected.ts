@@ -1,0 +1,88 @@
+import {
+  type Confusion,
+  errorCorrectedRate,
+  halfWidth,
+  moreLabelsUntil,
+  predictionPoweredRate,
+  scaledConfusion,
+  stratify,
+} from "../../stats/agreement/correction.ts";
+import { clusteredProportion, type Estimate, groupsOf, type Interval } from "../../stats/agreement/estimate.ts";
+import { sum } from "../../stats/moments.ts";
+
+/** The rate at which the labellers would pass a system's outputs. */
+export interface CorrectedRate {
+  /** `ppi` where the labels are a random sample of these outputs, otherwise `tpr_tnr`. */
+  method: "ppi" | "tpr_tnr";
+  outputs: number;
+  labels: number;
+  /** The judge's own rate. Its interval covers sampling alone. */
+  raw: number;
+  raw_interval: Interval;
+  rate: number;
+  interval: Interval;
+  /** The half-width that is wanted, and the further labels that would give it. Null where no number would. */
+  precision: number;
+  more_labels: number | null;
+}
+
+export interface JudgedOutput {
+  case_id: string;
+  verdict: boolean;
+  label?: boolean | undefined;
+}
+
+export const DEFAULT_PRECISION = 0.05;
+
+/** Corrects the judge's rate with labels on a random sample of the same outputs. */
+export function rateFromSample(outputs: readonly JudgedOutput[], precision = DEFAULT_PRECISION): CorrectedRate | null {
+  const strata = stratify(outputs);
+  const labels = sum(strata.map(({ labelled }) => labelled));
+  if (labels === 0) return null;
+  const raw = rawRate(outputs);
+  const estimate = (factor: number) =>
+    predictionPoweredRate(
+      strata.map(({ outputs, labelled, passed }) => ({
+        outputs,
+        labelled: labelled * factor,
+        passed: passed * factor,
+      })),
+      raw.effective,
+    );
+  return described(estimate, { method: "ppi", outputs: outputs.length, labels, raw, precision });
+}
+
+/** Corrects the judge's rate by the errors that it made on other outputs. Null where those cannot be relied on. */
+export function rateFromErrors(
+  outputs: readonly JudgedOutput[],
+  confusion: Confusion,
+  precision = DEFAULT_PRECISION,
+): CorrectedRate | null {
+  if (outputs.length === 0) return null;
+  const raw = rawRate(outputs);
+  const estimate = (factor: number) => errorCorrectedRate(raw, scaledConfusion(confusion, factor));
+  const labels = sum(Object.values(confusion));
+  return described(estimate, { method: "tpr_tnr", outputs: outputs.length, labels, raw, precision });
+}
+
+function rawRate(outputs: readonly JudgedOutput[]): Estimate & { effective: number } {
+  const cases = groupsOf(outputs, ({ case_id }) => case_id);
+  return clusteredProportion(cases.map((same) => same.map(({ verdict }) => verdict)));
+}
+
+function described(
+  estimate: (factor: number) => Estimate | null,
+  { raw, ...facts }: Pick<CorrectedRate, "method" | "outputs" | "labels" | "precision"> & { raw: Estimate },
+): CorrectedRate | null {
+  const now = estimate(1);
+  if (!now) return null;
+  const precise = (factor: number) => halfWidth(estimate(factor)?.interval ?? [0, 1]) <= facts.precision;
+  return {
+    ...facts,
+    raw: raw.value,
+    raw_interval: raw.interval,
+    rate: now.value,
+    interval: now.interval,
+    more_labels: moreLabelsUntil(precise, facts.labels, facts.method === "ppi" ? facts.outputs : undefined),
+  };
+}

@@ -1,0 +1,13 @@
+// The judge as an instrument: rubrics, labels, calibration and trust.
+export { calibrate, type CalibrationInput, type CalibrationOptions } from "./calibrate.ts";
+export type { Assessment, Calibration, Disagreement, LeftOut, Measures } from "./calibration.ts";
+export { appendLabel, type Label, labelSchema, readLabels } from "./labels.ts";
+export type { Agreement } from "./measures/agreement.ts";
+export { type CorrectedRate, type JudgedOutput, rateFromErrors, rateFromSample } from "./measures/corrected.ts";
+export type { LengthBias } from "./measures/length.ts";
+export type { PairwiseAgreement, PositionBias } from "./measures/position.ts";
+export type { Concord, RaterAgreement } from "./measures/raters.ts";
+export type { ScaleAgreement } from "./measures/scale.ts";
+export type { Trust } from "./measures/trust.ts";
+export { type Rubric, SHIPPED_CRITERIA } from "./rubric.ts";
+export type { JudgeConfig } from "./schema.ts";

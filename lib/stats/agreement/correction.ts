@@ -1,0 +1,106 @@
+import { sum } from "../moments.ts";
+import { root } from "../special.ts";
+import { type Estimate, groupsOf, type Interval, proportion, weightedSum } from "./estimate.ts";
+
+/** A judge against labels. Positive is a pass. */
+export interface Confusion {
+  tp: number;
+  fn: number;
+  fp: number;
+  tn: number;
+}
+
+/** The outputs that got one verdict, or one combination of verdicts from several judges. */
+export interface Stratum {
+  outputs: number;
+  labelled: number;
+  /** Of the labelled outputs, those whose label is a pass. */
+  passed: number;
+}
+
+/** A verdict with fewer labels than this is too thin to stand alone. */
+const FEWEST_LABELS = 3;
+
+/** Counts outputs by verdict. A verdict with hardly any labels is pooled with the next rarest. */
+export function stratify(outputs: readonly { verdict: unknown; label?: boolean | undefined }[]): Stratum[] {
+  const strata = groupsOf(outputs, ({ verdict }) => verdict).map((group) => ({
+    outputs: group.length,
+    labelled: group.filter(({ label }) => label !== undefined).length,
+    passed: group.filter(({ label }) => label).length,
+  })).sort((a, b) => b.labelled - a.labelled);
+  while (strata.length > 1 && strata.at(-1)!.labelled < FEWEST_LABELS) {
+    const thin = strata.pop()!, next = strata.at(-1)!;
+    for (const key of ["outputs", "labelled", "passed"] as const) next[key] += thin[key];
+  }
+  return strata;
+}
+
+/**
+ * Prediction-powered inference: the rate at which labels would pass the system's outputs, from verdicts on many and
+ * labels on a random few. Weighting each verdict's labelled rate by how common that verdict is equals PPI++ at its
+ * best tuning, and a useless judge does no harm.
+ *
+ * The interval is Wilson's on the number of labels that would be as precise alone. It covers the sampling of the labels
+ * and of the outputs, which count as `independent` many where several come from one case.
+ */
+export function predictionPoweredRate(strata: readonly Stratum[], independent?: number): Estimate {
+  const outputs = sum(strata.map((stratum) => stratum.outputs));
+  const parts = strata.map((stratum) => ({
+    share: stratum.outputs / outputs,
+    rate: stratum.passed / stratum.labelled,
+    // Half a label either way, so that 20 passes in 20 do not read as certainty.
+    doubted: (stratum.passed + 0.5) / (stratum.labelled + 1),
+    labels: stratum.labelled + 1,
+  }));
+  const value = Math.min(1, sum(parts.map(({ share, rate }) => share * rate)));
+  const fromLabels = sum(parts.map(({ share, doubted, labels }) => share ** 2 * doubted * (1 - doubted) / labels));
+  const fromOutputs = sum(parts.map(({ share, rate }) => share * (rate - value) ** 2)) / (independent ?? outputs);
+  const centre = sum(parts.map(({ share, doubted }) => share * doubted));
+  const worth = centre * (1 - centre) / (fromLabels + fromOutputs);
+  return { value, interval: proportion(value * worth, worth).interval };
+}
+
+/**
+ * The Rogan–Gladen correction, for labels that were not drawn from these outputs. The interval holds every true rate
+ * under which a judge with this TPR and TNR could have shown `raw`, as Fieller's does.
+ *
+ * Null where the judge is not proven better than a coin, or where no true rate could give `raw`: the judge then errs
+ * differently here than it did on the labels.
+ */
+export function errorCorrectedRate(raw: Estimate, { tp, fn, fp, tn }: Confusion): Estimate | null {
+  if (tp + fn === 0 || fp + tn === 0) return null;
+  const tpr = proportion(tp, tp + fn), fpr = proportion(fp, fp + tn);
+  const informedness = weightedSum([[1, tpr], [-1, fpr]]);
+  if (informedness.interval[0] <= 0) return null;
+  const excess = (rate: number) => weightedSum([[rate, tpr], [1 - rate, fpr], [-1, raw]]).interval;
+  if (excess(0)[0] > 0 || excess(1)[1] < 0) return null;
+  const low = excess(0)[1] >= 0 ? 0 : root((rate) => excess(rate)[1], 0, 1);
+  const high = excess(1)[0] <= 0 ? 1 : root((rate) => excess(rate)[0], 0, 1);
+  const value = Math.max(0, Math.min(1, (raw.value - fpr.value) / informedness.value));
+  return { value, interval: [low, high] };
+}
+
+/** The counts that `factor` times as many labels of the same kind would give. */
+export function scaledConfusion({ tp, fn, fp, tn }: Confusion, factor: number): Confusion {
+  return { tp: tp * factor, fn: fn * factor, fp: fp * factor, tn: tn * factor };
+}
+
+export function halfWidth([low, high]: Interval): number {
+  return (high - low) / 2;
+}
+
+/**
+ * How many labels to add to `labels` before `suffices` holds, if they turn out like those so far. It is given the
+ * factor by which the counts grow. Null where not even `most` labels in all would do.
+ */
+export function moreLabelsUntil(suffices: (factor: number) => boolean, labels: number, most = 1e6): number | null {
+  if (suffices(1)) return 0;
+  let tooFew = labels, enough = most;
+  if (!suffices(enough / labels)) return null;
+  while (enough - tooFew > 1) {
+    const middle = Math.floor((tooFew + enough) / 2);
+    if (suffices(middle / labels)) enough = middle;
+    else tooFew = middle;
+  }
+  return enough - labels;
+}
