@@ -37,12 +37,12 @@ export interface CalibrationOptions {
 }
 
 /** Measures a judge's verdicts, from errorbar or any other tool, against labels. */
-export async function calibrate(input: CalibrationInput, options: CalibrationOptions = {}): Promise<Calibration> {
-  const table = (name: string, rows: string | readonly object[]): Table | Promise<Table> =>
+export function calibrate(input: CalibrationInput, options: CalibrationOptions = {}): Calibration {
+  const table = (name: string, rows: string | readonly object[]): Table =>
     typeof rows === "string" ? readTable(rows) : tableOf(name, rows);
-  const labels = labelsOf(await table("labels", input.labels));
-  const verdicts = opinionsOf(await table("verdicts", input.verdicts), ["verdict", "score"]);
-  const items = input.items ? entriesOf(await table("items", input.items)) : [];
+  const labels = labelsOf(table("labels", input.labels));
+  const verdicts = opinionsOf(table("verdicts", input.verdicts), ["verdict", "score"]);
+  const items = input.items ? entriesOf(table("items", input.items)) : [];
   return calibrateSheets({ labels, verdicts, items }, options);
 }
 

@@ -46,8 +46,8 @@ export const labelSchema = z.looseObject({
 export type Label = z.output<typeof labelSchema>;
 
 /** The labels that stand in a file, after corrections and withdrawals. A file that is not there yet has none. */
-export async function readLabels(file: string): Promise<Label[]> {
-  const table = exists(file) ? await readTable(file) : undefined;
+export function readLabels(file: string): Label[] {
+  const table = exists(file) ? readTable(file) : undefined;
   if (!table?.rows.some(({ value }) => "label" in value)) return [];
   return standingLabels(opinionsOf(table, ["label"])).filter(({ value }) => value).map((label) => ({
     ...label.fields,

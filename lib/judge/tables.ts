@@ -27,8 +27,8 @@ export interface Opinion extends Entry {
 
 const ID_COLUMNS = ["item_id", "id", "case_id"];
 
-export async function readTable(file: string): Promise<Table> {
-  return { file, rows: await readRows(file, ID_COLUMNS) };
+export function readTable(file: string): Table {
+  return { file, rows: readRows(file, ID_COLUMNS) };
 }
 
 export function tableOf(name: string, rows: readonly object[]): Table {
