@@ -47,7 +47,6 @@ export function rateFromSample(outputs: readonly JudgedOutput[], precision = DEF
         labelled: labelled * factor,
         passed: passed * factor,
       })),
-      raw.effective,
     );
   return described(estimate, { method: "ppi", outputs: outputs.length, labels, raw, precision });
 }
@@ -65,7 +64,7 @@ export function rateFromErrors(
   return described(estimate, { method: "tpr_tnr", outputs: outputs.length, labels, raw, precision });
 }
 
-function rawRate(outputs: readonly JudgedOutput[]): Estimate & { effective: number } {
+function rawRate(outputs: readonly JudgedOutput[]): Estimate {
   const cases = groupsOf(outputs, ({ case_id }) => case_id);
   return clusteredProportion(cases.map((same) => same.map(({ verdict }) => verdict)));
 }

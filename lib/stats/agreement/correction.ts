@@ -41,9 +41,9 @@ export function stratify(outputs: readonly { verdict: unknown; label?: boolean |
  * best tuning, and a useless judge does no harm.
  *
  * The interval is Wilson's on the number of labels that would be as precise alone. It covers the sampling of the labels
- * and of the outputs, which count as `independent` many where several come from one case.
+ * and of the outputs.
  */
-export function predictionPoweredRate(strata: readonly Stratum[], independent?: number): Estimate {
+export function predictionPoweredRate(strata: readonly Stratum[]): Estimate {
   const outputs = sum(strata.map((stratum) => stratum.outputs));
   const parts = strata.map((stratum) => ({
     share: stratum.outputs / outputs,
@@ -54,7 +54,7 @@ export function predictionPoweredRate(strata: readonly Stratum[], independent?: 
   }));
   const value = Math.min(1, sum(parts.map(({ share, rate }) => share * rate)));
   const fromLabels = sum(parts.map(({ share, doubted, labels }) => share ** 2 * doubted * (1 - doubted) / labels));
-  const fromOutputs = sum(parts.map(({ share, rate }) => share * (rate - value) ** 2)) / (independent ?? outputs);
+  const fromOutputs = sum(parts.map(({ share, rate }) => share * (rate - value) ** 2)) / outputs;
   const centre = sum(parts.map(({ share, doubted }) => share * doubted));
   const worth = centre * (1 - centre) / (fromLabels + fromOutputs);
   return { value, interval: proportion(value * worth, worth).interval };

@@ -1,0 +1,19 @@
+import assert from "node:assert/strict";
+
+/** Asserts that numbers, or lists or objects of them, match a reference. Only the reference's keys are compared. */
+export function near(actual, expected, tolerance = 1e-6) {
+  if (typeof expected === "object") {
+    return Object.keys(expected).forEach((key) => near(actual[key], expected[key], tolerance));
+  }
+  assert.ok(typeof actual === "number" && Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
+}
+
+/** Labels and verdicts that give this confusion matrix. */
+export function rowsFor({ tp = 0, fn = 0, fp = 0, tn = 0 }, shared = {}) {
+  const cells = [[tp, "pass", "pass"], [fn, "pass", "fail"], [fp, "fail", "pass"], [tn, "fail", "fail"]];
+  const rows = cells.flatMap(([count, label, verdict]) => Array(count).fill({ label, verdict }));
+  return {
+    labels: rows.map(({ label }, index) => ({ item_id: `item-${index}`, label, ...shared })),
+    verdicts: rows.map(({ verdict }, index) => ({ item_id: `item-${index}`, verdict, ...shared })),
+  };
+}
