@@ -15,3 +15,10 @@ export function sampleVariance(values: readonly number[]): number {
   const centre = mean(values);
   return sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1);
 }
+
+/** The sum of one figure over some items. */
+export function sumOf<T>(items: readonly T[], figure: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += figure(item);
+  return total;
+}

@@ -58,7 +58,12 @@ export interface Comparison {
   change_interval: Interval | null;
   /** The lowest rate that an unchanged system shows 95% of the time. Null for a baseline of one run. */
   floor: number | null;
-  /** One-sided, for a drop. */
+  /**
+   * The change once the further samples of flaky cases are counted too: what the verdict rests on. Null where none
+   * were drawn. The rates above use first samples alone, since whether to draw more depends on what those showed.
+   */
+  resampled_change: number | null;
+  /** One-sided, for a drop, at the last look. The bar that it had to clear is stricter than alpha. */
   p_value: number | null;
   /** The smallest drop that would be flagged four times in five. Null where not even a total collapse would. */
   detectable_drop: number | null;

@@ -1,0 +1,51 @@
+import { type Balance, balanceOf } from "./balance.ts";
+import { chanceTable } from "./chance.ts";
+import { confirm, type Confirmation } from "./confirm.ts";
+import { type Breach, breaches } from "./contracts.ts";
+import { type Drift, driftOf, type Levels } from "./drift.ts";
+import type { Evidence, Settings } from "./evidence.ts";
+import { isWhole, levelsOf } from "./levels.ts";
+import { type RunNoise, runNoise } from "./noise.ts";
+import { type Scope, scopesOf } from "./scopes.ts";
+import { FALSE_ALARM } from "./shares.ts";
+import { isPaired, tallies, type Tally } from "./tally.ts";
+
+/** One scope with the results of its tests. */
+export interface Tested extends Scope {
+  levels: Levels;
+  balance: Balance;
+  drift: Drift;
+  /** Worked out on first use: most rounds of sampling never ask. */
+  noise: () => RunNoise;
+}
+
+/** Every test, run on the samples so far. The plan reads what is still open from it, the decision what is settled. */
+export interface Analysis {
+  cases: Tally[];
+  confirmation: Confirmation;
+  breaches: Breach[];
+  suite: Tested;
+  slices: (Tested & { name: string })[];
+}
+
+export function analyse(evidence: readonly Evidence[], settings: Settings): Analysis {
+  const cases = tallies(evidence, settings), chances = chanceTable();
+  const confirmation = confirm(cases, settings.alpha * FALSE_ALARM.cases, chances);
+  const scopes = scopesOf(cases.filter(isPaired));
+  const levels = levelsOf(settings.alpha, scopes.slices.filter((slice) => !isWhole(slice, scopes.suite)).length);
+
+  const test = (scope: Scope, levels: Levels, parent?: Tested): Tested => {
+    let measured: RunNoise | undefined;
+    const noise = () => measured ??= runNoise(scope.cases, parent?.noise());
+    const balance = balanceOf(scope, confirmation, levels.oneSided);
+    return { ...scope, levels, noise, balance, drift: driftOf(scope, { levels, chances, confirmation, noise }) };
+  };
+  const suite = test(scopes.suite, levels.suite);
+  const slices = scopes.slices.map((slice) => ({
+    ...(isWhole(slice, suite) ? suite : test(slice, levels.slice, suite)),
+    name: slice.name,
+  }));
+  return { cases, confirmation, breaches: breaches(cases, settings, chances), suite, slices };
+}
+
+export const isWorse = ({ balance, drift }: Tested): boolean => balance.worse || drift.worse;

@@ -1,0 +1,88 @@
+// The findings that keep "not proven" from passing as "fine".
+import type { Finding } from "../finding.ts";
+import type { Measured } from "./comparison.ts";
+import type { Comparison, Settings } from "./evidence.ts";
+import { fell } from "./movement.ts";
+import { neededFor } from "./power.ts";
+import { profileOf } from "./profile.ts";
+import { alwaysPassed, failures, ids, type Tally } from "./tally.ts";
+import { counted, points, pValue } from "./wording.ts";
+
+/** The runs and samples that confirm a case in a suite of any ordinary size. */
+const AMPLE = 10;
+
+export function outOfBudget(cases: readonly Tally[]): Finding[] {
+  const short = cases.filter(({ evidence }) => evidence.closed === "budget");
+  if (short.length === 0) return [];
+  return [{
+    verdict: "inconclusive",
+    rule: "budget",
+    message: `The budget ran out with ${counted(short.length, "case")} still to sample.`,
+    next: `Raise the budget by at least ${counted(short.length, "call")} and run the gate again.`,
+  }];
+}
+
+export function unprovenDrop(scope: Measured, row: Comparison, settings: Settings): Finding[] {
+  if (!scope.suspect || scope.drift.proven || row.status === "worse") return [];
+  return [{
+    verdict: "inconclusive",
+    rule: scope.name === undefined ? "unproven_drop" : "slice_unproven_drop",
+    message: `${fell(scope, row)}, more than the ${points(scope.drop.noise)} that noise usually explains but short ` +
+      `of proof (${pValue(scope.p)}, one of several tests).`,
+    next: remedy(scope, scope.drop.size, settings),
+  }];
+}
+
+export function unconfirmedCases(suite: Measured, row: Comparison): Finding[] {
+  // With one baseline run "always passed" says little, and the paired test has the last word if it can speak.
+  if (row.floor === null && (row.status === "better" || row.status === "worse")) return [];
+  const broken = new Set(suite.balance.broken);
+  const failing = suite.cases.filter((tally) => {
+    const { candidate, known_failure } = tally.evidence;
+    return alwaysPassed(tally) && !known_failure && !broken.has(tally) && failures(candidate) === candidate.length;
+  });
+  if (failing.length === 0) return [];
+  const steps = [
+    ...(failing.some((tally) => tally.before < AMPLE) ? [`a baseline of ${AMPLE} runs`] : []),
+    ...(failing.some(({ evidence }) => evidence.candidate.length < AMPLE)
+      ? [`${AMPLE} samples of each such case`]
+      : []),
+  ];
+  return [{
+    verdict: "inconclusive",
+    rule: "unconfirmed",
+    message: `${counted(failing.length, "case")} that the baseline always passed failed every time, with too few ` +
+      "samples to confirm it.",
+    cases: ids(failing),
+    next: `It would take ${steps.join(" and ") || `a baseline of ${2 * AMPLE} runs`} to settle it.`,
+  }];
+}
+
+export function tooSmall(suite: Measured, row: Comparison, settings: Settings): Finding[] {
+  if (row.detectable_drop !== null && row.detectable_drop <= settings.detect + 1e-4) return [];
+  const cases = counted(row.cases, "case");
+  const blind = row.baseline === 0
+    ? "The baseline passes none of the cases, so no drop could be seen."
+    : `With ${cases}, even a total collapse could go unflagged.`;
+  return [{
+    verdict: "inconclusive",
+    rule: "too_small",
+    message: row.detectable_drop === null ? blind : `With ${cases}, the smallest drop that would be flagged four ` +
+      `times in five is ${points(row.detectable_drop)}, and the policy asks for ${points(settings.detect)}.`,
+    next: remedy(suite, settings.detect, settings),
+  }];
+}
+
+/** What it would take to flag a drop of this size four times in five. */
+function remedy(scope: Measured, drop: number, settings: Settings): string {
+  const { cases, samples } = neededFor(profileOf(scope, settings), drop);
+  const ways = [
+    ...(cases ? [`about ${counted(cases, "more case")}`] : []),
+    ...(samples && samples > 1 ? [`${samples} samples a case (--samples ${samples})`] : []),
+  ];
+  if (ways.length > 0) return `It would take ${ways.join(" or ")} to settle it.`;
+  if (cases === 0) return `Draw fresh samples, ${AMPLE} a case (--fresh --samples ${AMPLE}), to settle it.`;
+  return scope.noise().excess > 0
+    ? "The baseline's runs differ too much for more cases to help: find what makes whole runs better or worse."
+    : "Add cases that the baseline passes.";
+}
