@@ -5,7 +5,7 @@ import { exists } from "../files/text.ts";
 import { validate } from "../files/validate.ts";
 import { groupsOf } from "../stats/agreement/estimate.ts";
 import { cell, type Opinion, opinionsOf, readTable, type Table } from "./tables.ts";
-import { kindOf, spell } from "./values.ts";
+import { spell } from "./values.ts";
 
 const SOURCES = ["human", "reference", "model"] as const;
 
@@ -49,10 +49,14 @@ export type Label = z.output<typeof labelSchema>;
 export function readLabels(file: string): Label[] {
   const table = exists(file) ? readTable(file) : undefined;
   if (!table?.rows.some(({ value }) => "label" in value)) return [];
-  return standingLabels(opinionsOf(table, ["label"])).filter(({ value }) => value).map((label) => ({
+  const labels = labelsOf(table).filter(({ value }) => value);
+  const hasRatings = labels.some(({ value }) => value!.kind === "scale");
+  // A bare 1 is a pass, unless it stands among ratings or errorbar wrote it: errorbar spells passes out.
+  const bareKind = ({ fields }: Opinion) => hasRatings || (fields.at && fields.label === 1) ? "scale" : "pass_fail";
+  return labels.map((label) => ({
     ...label.fields,
     item_id: label.item_id,
-    label: spell(label.value!.score, kindOf([label])) as Label["label"],
+    label: spell(label.value!.score, label.value!.kind ?? bareKind(label)) as Label["label"],
     source: sourceOf(label),
   }));
 }

@@ -28,9 +28,10 @@ const raw = proportion(count(items, (item) => item.one === "pass"), items.length
 const atRandom = (random) => shuffled(items, random);
 const queued = (by) => (random) => proportionalOrder(items, (item) => item[by], random);
 const labelsAlone = (order) => proportion(count(order.slice(0, LABELS), (item) => item.label), LABELS);
-const powered = (by) => (order) =>
+const powered = (by, of) => (order) =>
   predictionPoweredRate(
     stratify(order.map((item, place) => ({ verdict: item[by], label: place < LABELS ? item.label : undefined }))),
+    of,
   );
 
 function errorCorrected(order) {
@@ -71,4 +72,5 @@ console.table({
   "PPI, GPT-4, labelling queue": measure(queued("one"), powered("one")),
   "PPI, GPT-4 and exact match": measure(atRandom, powered("both")),
   "PPI, both, labelling queue": measure(queued("both"), powered("both")),
+  "PPI, GPT-4, these outputs only": measure(atRandom, powered("one", "outputs")),
 });

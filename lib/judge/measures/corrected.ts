@@ -20,7 +20,10 @@ export interface CorrectedRate {
   raw: number;
   raw_interval: Interval;
   rate: number;
+  /** Covers the judge's errors and the sampling of labels and outputs. */
   interval: Interval;
+  /** With `ppi`, the narrower interval for the rate of exactly these outputs. */
+  outputs_interval: Interval | null;
   /** The half-width that is wanted, and the further labels that would give it. Null where no number would. */
   precision: number;
   more_labels: number | null;
@@ -48,7 +51,8 @@ export function rateFromSample(outputs: readonly JudgedOutput[], precision = DEF
         passed: passed * factor,
       })),
     );
-  return described(estimate, { method: "ppi", outputs: outputs.length, labels, raw, precision });
+  const rate = described(estimate, { method: "ppi", outputs: outputs.length, labels, raw, precision })!;
+  return { ...rate, outputs_interval: predictionPoweredRate(strata, "outputs").interval };
 }
 
 /** Corrects the judge's rate by the errors that it made on other outputs. Null where those cannot be relied on. */
@@ -82,6 +86,7 @@ function described(
     raw_interval: raw.interval,
     rate: now.value,
     interval: now.interval,
+    outputs_interval: null,
     more_labels: moreLabelsUntil(precise, facts.labels, facts.method === "ppi" ? facts.outputs : undefined),
   };
 }

@@ -40,23 +40,25 @@ export function stratify(outputs: readonly { verdict: unknown; label?: boolean |
  * labels on a random few. Weighting each verdict's labelled rate by how common that verdict is equals PPI++ at its
  * best tuning, and a useless judge does no harm.
  *
- * The interval is Wilson's on the number of labels that would be as precise alone. It covers the sampling of the labels
- * and of the outputs.
+ * The interval is Wilson's on the number of labels that would be as precise alone. For the `system` it covers the
+ * sampling of labels and of outputs. For just these `outputs` only the unlabelled ones are in doubt.
  */
-export function predictionPoweredRate(strata: readonly Stratum[]): Estimate {
+export function predictionPoweredRate(strata: readonly Stratum[], of: "system" | "outputs" = "system"): Estimate {
   const outputs = sum(strata.map((stratum) => stratum.outputs));
   const parts = strata.map((stratum) => ({
     share: stratum.outputs / outputs,
     rate: stratum.passed / stratum.labelled,
     // Half a label either way, so that 20 passes in 20 do not read as certainty.
     doubted: (stratum.passed + 0.5) / (stratum.labelled + 1),
-    labels: stratum.labelled + 1,
+    weight: (of === "system" ? 1 : 1 - stratum.labelled / stratum.outputs) / (stratum.labelled + 1),
   }));
   const value = Math.min(1, sum(parts.map(({ share, rate }) => share * rate)));
-  const fromLabels = sum(parts.map(({ share, doubted, labels }) => share ** 2 * doubted * (1 - doubted) / labels));
+  const fromLabels = sum(parts.map(({ share, doubted, weight }) => share ** 2 * doubted * (1 - doubted) * weight));
   const fromOutputs = sum(parts.map(({ share, rate }) => share * (rate - value) ** 2)) / outputs;
   const centre = sum(parts.map(({ share, doubted }) => share * doubted));
-  const worth = centre * (1 - centre) / (fromLabels + fromOutputs);
+  const variance = fromLabels + (of === "system" ? fromOutputs : 0);
+  if (variance === 0) return { value, interval: [value, value] };
+  const worth = centre * (1 - centre) / variance;
   return { value, interval: proportion(value * worth, worth).interval };
 }
 
