@@ -1,4 +1,5 @@
-import { betaCdf, continuedFraction, root } from "./special.ts";
+import { root } from "./search.ts";
+import { betaCdf, continuedFraction } from "./special.ts";
 
 /** The standard normal density. */
 export function normalDensity(z: number): number {

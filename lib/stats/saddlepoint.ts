@@ -1,5 +1,5 @@
 import { normalCdf, normalDensity } from "./distributions.ts";
-import { root } from "./special.ts";
+import { root } from "./search.ts";
 import type { Terms } from "./sum_tail.ts";
 
 /**

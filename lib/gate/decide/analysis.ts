@@ -2,10 +2,10 @@ import { type Balance, balanceOf } from "./balance.ts";
 import { chanceTable } from "./chance.ts";
 import { confirm, type Confirmation } from "./confirm.ts";
 import { type Breach, breaches } from "./contracts.ts";
-import { type Drift, driftOf, type Levels } from "./drift.ts";
+import { type Drift, driftOf } from "./drift.ts";
 import type { Evidence, Settings } from "./evidence.ts";
-import { isWhole, levelsOf } from "./levels.ts";
-import { type RunNoise, runNoise } from "./noise.ts";
+import { isWhole, type Levels, levelsOf } from "./levels.ts";
+import { type RunNoise, runNoise } from "./runs.ts";
 import { type Scope, scopesOf } from "./scopes.ts";
 import { FALSE_ALARM } from "./shares.ts";
 import { isPaired, tallies, type Tally } from "./tally.ts";
@@ -32,7 +32,7 @@ export function analyse(evidence: readonly Evidence[], settings: Settings): Anal
   const cases = tallies(evidence, settings), chances = chanceTable();
   const confirmation = confirm(cases, settings.alpha * FALSE_ALARM.cases, chances);
   const scopes = scopesOf(cases.filter(isPaired));
-  const levels = levelsOf(settings.alpha, scopes.slices.filter((slice) => !isWhole(slice, scopes.suite)).length);
+  const levels = levelsOf(settings.alpha, scopes);
 
   const test = (scope: Scope, levels: Levels, parent?: Tested): Tested => {
     let measured: RunNoise | undefined;

@@ -1,9 +1,9 @@
 import { sumOf } from "../../stats/moments.ts";
 import { isWorse, type Tested } from "./analysis.ts";
 import type { Comparison, Settings } from "./evidence.ts";
+import { floorDepth, shiftVariance } from "./floor.ts";
 import { estimate, intervalsFor } from "./intervals.ts";
 import { depth, type Drop, dropAt, over } from "./look.ts";
-import { floorDepth, shiftVariance } from "./noise.ts";
 import { detectableDrop } from "./power.ts";
 import { profileOf } from "./profile.ts";
 import { baselineRate, firstRate, wasFlaky } from "./tally.ts";
@@ -35,16 +35,16 @@ export interface Measured extends Tested {
 
 export function measure(scope: Tested): Measured {
   const { samples, failures } = scope.drift;
-  const drop = dropAt(scope, samples, scope.noise()), p = failures.p;
+  const drop = dropAt(scope, samples, scope.noise()), p = failures.p ** (1 / scope.levels.designEffect);
   const resampled = scope.cases.some((tally) => wasFlaky(tally) && depth(tally, samples) > tally.first);
   return { ...scope, drop, p, resampled, suspect: p <= scope.levels.suspect && over(drop, drop.noise) };
 }
 
 export function comparisonOf(scope: Measured, settings: Settings): Comparison {
-  const { cases, balance } = scope, noise = scope.noise();
+  const { cases, balance, levels: { designEffect } } = scope, noise = scope.noise();
   const baseline = estimate(scope, baselineRate), candidate = estimate(scope, firstRate);
   const change = estimate(scope, (tally) => firstRate(tally) - baselineRate(tally));
-  const intervals = intervalsFor(change.clusters, noise);
+  const intervals = intervalsFor(change.clusters, cases.length / designEffect, noise);
   const changeInterval = intervals.change(change, shiftVariance(noise));
   const doubted = scope.drift.proven || scope.suspect || balance.broken.length > balance.fixed.length;
   const better = balance.better || changeInterval[0] > 0;
@@ -55,10 +55,10 @@ export function comparisonOf(scope: Measured, settings: Settings): Comparison {
     change: change.value,
     baseline_interval: intervals.rate(
       baseline,
-      sumOf(cases, (tally) => tally.before),
+      sumOf(cases, (tally) => tally.before) / designEffect,
       noise.excess / (noise.runs || 1),
     ),
-    candidate_interval: intervals.rate(candidate, sumOf(cases, (tally) => tally.first), noise.excess),
+    candidate_interval: intervals.rate(candidate, sumOf(cases, (tally) => tally.first) / designEffect, noise.excess),
     change_interval: changeInterval,
     floor: noise.runs > 1 ? Math.max(0, baseline.value - floorDepth(cases, noise, (tally) => tally.first)) : null,
     resampled_change: scope.resampled ? -scope.drop.size : null,

@@ -2,23 +2,12 @@ import { normalCdf, normalQuantile } from "../../stats/distributions.ts";
 import { sumOf } from "../../stats/moments.ts";
 import type { Chances } from "./chance.ts";
 import type { Confirmation } from "./confirm.ts";
+import type { Levels } from "./levels.ts";
 import { acrossCases, type Count, count, depth, dropAt, over } from "./look.ts";
-import type { RunNoise } from "./noise.ts";
+import type { RunNoise } from "./runs.ts";
 import type { Scope } from "./scopes.ts";
 import { CLEAR_SIGN, LOOKS } from "./shares.ts";
 import type { Tally } from "./tally.ts";
-
-/** The p-values that one scope must reach, over all its looks together. */
-export interface Levels {
-  drift: number;
-  oneSided: number;
-  /** 0 for a slice. */
-  newFailures: number;
-  /** Below this, a drop outside the floor is too suspect for `pass`. */
-  suspect: number;
-  /** How many scopes compete with it for further samples. */
-  rivals: number;
-}
 
 /** Where the test of many small moves stands for one scope. */
 export interface Drift {
@@ -52,10 +41,10 @@ export function driftOf(scope: Scope, context: DriftContext): Drift {
     const last = mixed.every((tally) => depth(tally, samples) === depth(tally, LOOKS.at(-1)!.samples));
     const spent = last ? sumOf(LOOKS.slice(index), (look) => look.part) : part;
     const { all, fresh } = count(mixed, samples, chances);
-    const proven = all.exceeds(spent * levels.drift);
+    const proven = all.exceeds((spent * levels.drift) ** levels.designEffect);
     const worse = proven && outsideFloor(scope, samples, context.noise()) &&
       acrossCases(scope, samples, chances) <= levels.oneSided * (last ? 1 : 0.5);
-    const newFailures = levels.newFailures > 0 && fresh.exceeds(spent * levels.newFailures);
+    const newFailures = levels.newFailures > 0 && fresh.exceeds((spent * levels.newFailures) ** levels.designEffect);
     const drift = { samples, failures: all, proven, worse, newFailures };
     if (worse || last) return drift;
 

@@ -1,12 +1,12 @@
 import { sumOf } from "../../stats/moments.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import { blocksAtOnce } from "./critical.ts";
-import type { Levels } from "./drift.ts";
 import type { Evidence, Forecast, Settings } from "./evidence.ts";
-import { isWhole, levelsOf } from "./levels.ts";
-import { floorDepth, runNoise, sampleNoise } from "./noise.ts";
-import { casesIn, detectableDrop, type Needed, neededFor, powerCurve } from "./power.ts";
-import { type Profile, profileOf, resized } from "./profile.ts";
+import { floorDepth, sampleNoise } from "./floor.ts";
+import { isWhole, type Levels, levelsOf } from "./levels.ts";
+import { detectableDrop, type Needed, neededFor, powerCurve } from "./power.ts";
+import { casesIn, type Profile, profileOf, resized } from "./profile.ts";
+import { runNoise } from "./runs.ts";
 import { type Scope, scopesOf } from "./scopes.ts";
 import { simulateGate } from "./simulate.ts";
 import { baselineRate, failures, ids, tallies, type Tally, wasFlaky } from "./tally.ts";
@@ -57,7 +57,7 @@ interface Profiled {
 function baselineOf(evidence: readonly Evidence[], settings: Settings) {
   const cases = tallies(evidence, settings).map((tally) => ({ ...tally, limit: Infinity }));
   const { suite, slices } = scopesOf(cases.filter((tally) => tally.before > 0));
-  const levels = levelsOf(settings.alpha, slices.filter((slice) => !isWhole(slice, suite)).length);
+  const levels = levelsOf(settings.alpha, { suite, slices });
   const suiteNoise = runNoise(suite.cases);
   const profiled = (scope: Scope, levels: Levels): Profiled => ({
     scope,

@@ -2,7 +2,8 @@ import { sumOf } from "../../stats/moments.ts";
 import { signFlipTest } from "../../stats/paired.ts";
 import { sumTail } from "../../stats/sum_tail.ts";
 import type { Chances, Dealt } from "./chance.ts";
-import { floorDepth, type RunNoise } from "./noise.ts";
+import { floorDepth } from "./floor.ts";
+import type { RunNoise } from "./runs.ts";
 import { clusterTotals, type Scope } from "./scopes.ts";
 import { alwaysPassed, baselineRate, failures, type Tally, wasFlaky } from "./tally.ts";
 
@@ -22,7 +23,7 @@ export class Count {
 
   /** Standard deviations above chance. Rough, and used only to choose whether to sample on. */
   get z(): number {
-    return this.#variance > 0 ? (this.#observed - this.#mean) / Math.sqrt(this.#variance) : 0;
+    return this.#variance > 0 ? (this.#observed - this.#mean) / Math.sqrt(this.#variance) : -Infinity;
   }
 
   /** The exact one-sided p-value. */
@@ -31,7 +32,7 @@ export class Count {
   }
 
   exceeds(level: number): boolean {
-    return this.z > 0 && this.p <= level;
+    return this.z > 0 && this.p < level;
   }
 }
 

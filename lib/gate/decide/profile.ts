@@ -1,7 +1,9 @@
+import { sumOf } from "../../stats/moments.ts";
 import { blocksAtOnce } from "./critical.ts";
-import type { Levels } from "./drift.ts";
 import type { Settings } from "./evidence.ts";
-import { type RunNoise, sampleNoise } from "./noise.ts";
+import { sampleNoise } from "./floor.ts";
+import type { Levels } from "./levels.ts";
+import type { RunNoise } from "./runs.ts";
 import type { Scope } from "./scopes.ts";
 import { LOOKS } from "./shares.ts";
 import { baselineRate } from "./tally.ts";
@@ -51,6 +53,11 @@ export function profileOf(scope: Scope & { levels: Levels; noise: () => RunNoise
   const softDrop = scope.levels.rivals === 1 ? settings.pass_rate_drop : undefined;
   return { kinds: [...kinds.values()], levels: scope.levels, runNoise: scope.noise(), softDrop };
 }
+
+export const casesIn = ({ kinds }: Profile): number => sumOf(kinds, (kind) => kind.cases);
+
+export const passRate = (profile: Profile): number =>
+  sumOf(profile.kinds, (kind) => kind.cases * kind.rate) / casesIn(profile);
 
 /** The same suite with `factor` times the cases, or with another number of first samples. */
 export function resized(profile: Profile, { factor = 1, samples }: { factor?: number; samples?: number }): Profile {

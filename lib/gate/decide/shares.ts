@@ -1,7 +1,7 @@
 // Every threshold of the procedure. Those for errors are fractions of alpha; docs/statistics.md argues each.
 
 /** The three ways in which an unchanged system can be proven worse. They add up to 1, which is the whole guarantee. */
-export const FALSE_ALARM = { cases: 0.15, drift: 0.75, contracts: 0.1 };
+export const FALSE_ALARM = { cases: 0.12, drift: 0.8, contracts: 0.08 };
 
 /** The part of the drift share that goes to the slices, evenly, where there are any. */
 export const SLICES_PART = 0.2;
@@ -12,10 +12,11 @@ export const SLICES_PART = 0.2;
  * calls against power and has no bearing on validity.
  */
 export const LOOKS = [
-  { samples: 1, part: 0.02, goOn: 0 },
-  { samples: 2, part: 0.04, goOn: 0.55 },
-  { samples: 4, part: 0.2, goOn: 1.1 },
-  { samples: 8, part: 0.74, goOn: Infinity },
+  { samples: 1, part: 0.01, goOn: -0.05 },
+  { samples: 2, part: 0.01, goOn: 0.45 },
+  { samples: 3, part: 0.03, goOn: 0.8 },
+  { samples: 5, part: 0.08, goOn: 1.25 },
+  { samples: 10, part: 0.87, goOn: Infinity },
 ] as const;
 
 /** The bar for going on where only a clear sign is worth the calls: a person has to look already, or it is a side issue. */

@@ -27,10 +27,10 @@ export function tallies(cases: readonly Evidence[], settings: Settings): Tally[]
   });
 }
 
-/** The failures among the leading `samples` outcomes. */
-export function failures(outcomes: readonly Outcome[], samples = outcomes.length): number {
+/** The failures among the leading `samples` outcomes, after skipping some. */
+export function failures(outcomes: readonly Outcome[], samples = outcomes.length, skipped = 0): number {
   let failed = 0;
-  for (let sample = 0; sample < samples; sample++) if (!outcomes[sample]!.passed) failed++;
+  for (let sample = skipped; sample < samples; sample++) if (!outcomes[sample]!.passed) failed++;
   return failed;
 }
 
