@@ -41,3 +41,8 @@ export function unknownName(kind: string, name: string, valid: readonly string[]
   const others = misspelt(name, valid, 3) ? "" : ` Valid names: ${valid.slice(0, 40).join(", ")}`;
   return `${unknown}; did you mean "${nearest}"?${others}`;
 }
+
+/** The machinery failed, not the user's input: an endpoint, the disk, the store. Commands print it and exit 3. */
+export class InfraError extends Error {
+  override name = "InfraError";
+}

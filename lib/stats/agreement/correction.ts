@@ -1,5 +1,5 @@
 import { sum } from "../moments.ts";
-import { root } from "../special.ts";
+import { root } from "../search.ts";
 import { type Estimate, groupsOf, type Interval, proportion, weightedSum } from "./estimate.ts";
 
 /** A judge against labels. Positive is a pass. */

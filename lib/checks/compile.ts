@@ -1,0 +1,111 @@
+import { InputError, messageOf } from "../files/errors.ts";
+import { userFunction } from "../files/module.ts";
+import { asText } from "../systems/template.ts";
+import { fail, type Grader, type Makers, pass, quote, type Workshop } from "./grade.ts";
+import { jsonChecks, onJson, valueAt } from "./json.ts";
+import { compilePattern } from "./pattern.ts";
+import { retrievalChecks } from "./retrieval.ts";
+import type { Check, CheckArguments } from "./schema.ts";
+import { equals, textChecks } from "./text.ts";
+import { toolChecks } from "./tools.ts";
+
+/** A grader, with the name under which its grades are listed. */
+export interface NamedGrader {
+  name: string;
+  grade: Grader;
+}
+
+const MAKERS: Makers<keyof CheckArguments> = {
+  ...textChecks,
+  ...jsonChecks,
+  ...retrievalChecks,
+  ...toolChecks,
+
+  async not(check, workshop) {
+    const grade = await allOf([check], workshop);
+    return async (answer, testCase) => {
+      const { passed, reason } = await grade(answer, testCase);
+      return passed ? fail(`${reason}, and must not`) : pass(reason);
+    };
+  },
+
+  async extract({ pattern: source, path, match, ignore_case, checks }, workshop) {
+    const pattern = source === undefined ? undefined : compilePattern(source);
+    const compare: Grader = checks
+      ? await allOf(checks, workshop)
+      : (answer, testCase) => equals(testCase.expected!, ignore_case)(answer, testCase);
+    const pick = (output: string) => {
+      if (pattern) {
+        const found = pattern.captures(output).at(match === "last" ? -1 : 0);
+        return found === undefined ? fail(`has no answer that matches ${pattern}`) : pass(found);
+      }
+      return onJson(output, (value) => {
+        const found = valueAt(value, path!);
+        return found === undefined ? fail(`has nothing at ${path}`) : pass(found === null ? "null" : asText(found));
+      });
+    };
+    return async (answer, testCase) => {
+      const picked = pick(answer.output);
+      if (!picked.passed) return picked;
+      const { passed, reason } = await compare({ ...answer, output: picked.reason }, testCase);
+      return { passed, reason: `${path ?? "the answer"} ${reason}` };
+    };
+  },
+
+  reported_pass: () => ({ reported }, { id }) => {
+    if (!reported) throw new InputError(`reported_pass: a sample of "${id}" has no "passed" field`);
+    return {
+      passed: reported.passed,
+      reason: reported.reason ?? `was graded as a ${reported.passed ? "pass" : "failure"}`,
+    };
+  },
+
+  async function(given, { folder }) {
+    const check = await userFunction(given, folder);
+    const name = typeof given === "string" ? given : "the function";
+    return async (answer, testCase) => {
+      let reply;
+      try {
+        reply = await check(answer.output, testCase, answer);
+      } catch (error) {
+        // A check that crashed has graded nothing.
+        throw new InputError(`the check ${name} threw on case "${testCase.id}": ${messageOf(error)}`);
+      }
+      const { passed, reason } = typeof reply === "boolean" ? { passed: reply, reason: undefined } : reply ?? {};
+      if (typeof passed !== "boolean") {
+        throw new InputError(`the check ${name} returned ${quote(reply)}: return true, false or { passed, reason }`);
+      }
+      return { passed, reason: String(reason ?? `${passed ? "passes" : "fails"} ${name}`) };
+    };
+  },
+};
+
+/** Makes a grader for each name in a check. */
+export async function compileCheck(check: Check, workshop: Workshop): Promise<NamedGrader[]> {
+  const graders: NamedGrader[] = [];
+  for (const name of Object.keys(check) as (keyof Check)[]) {
+    if (check[name] === undefined) continue;
+    const make = MAKERS[name] as (argument: unknown, workshop: Workshop) => Grader | Promise<Grader>;
+    const label = name === "not" ? `not ${Object.keys(check.not!).join(", ")}` : name;
+    graders.push({ name: label, grade: await make(check[name], workshop) });
+  }
+  return graders;
+}
+
+async function allOf(checks: readonly Check[], workshop: Workshop): Promise<Grader> {
+  const graders = (await Promise.all(checks.map((check) => compileCheck(check, workshop)))).flat();
+  return async (answer, testCase) => {
+    const reasons: string[] = [];
+    for (const { grade } of graders) {
+      const observed = await grade(answer, testCase);
+      if (!observed.passed) return observed;
+      reasons.push(observed.reason);
+    }
+    return pass(reasons.join(" and "));
+  };
+}
+
+/** A check and every check inside it. */
+export function withInner(check: Check): Check[] {
+  return [check, ...[check.not ?? [], check.extract?.checks ?? []].flat().flatMap(withInner)];
+}

@@ -1,0 +1,105 @@
+import { InputError } from "../files/errors.ts";
+import { digest } from "../files/hash.ts";
+import type { Case } from "../suite/case.ts";
+import { checksOf, type Suite } from "../suite/suite.ts";
+import type { Answer } from "../systems/answer.ts";
+import { compileCheck, type NamedGrader, withInner } from "./compile.ts";
+import type { Grade, Observation, Workshop } from "./grade.ts";
+import { isJson, schemaOf } from "./json.ts";
+import { SchemaCompiler } from "./json_schema.ts";
+import type { Sample } from "./sample.ts";
+import type { Check } from "./schema.ts";
+import { validToolCalls } from "./tools.ts";
+
+/** Endings after which there is no answer to check. A check that only forbids things would pass them. */
+const UNANSWERED: Record<string, string> = {
+  context_overflow: "the prompt does not fit the model's context",
+  invalid_tool_call: "the provider rejected a tool call as malformed",
+};
+
+/** How one case is graded. */
+export interface CaseGrader {
+  /** Whether it has an exact check. */
+  gated: boolean;
+  /** Changes whenever its grades could. Null with the user's own function, whose code errorbar cannot see. */
+  revision: string | null;
+  grade(answer: Answer): Promise<Sample>;
+}
+
+interface Compiled {
+  graders: NamedGrader[];
+  revision: string | null;
+  comparesWithExpected: boolean;
+}
+
+/** Makes the graders of some cases. A check that cases share is compiled once. */
+export async function gradersFor(suite: Suite, cases: readonly Case[]): Promise<CaseGrader[]> {
+  const workshop: Workshop = { folder: suite.folder, tools: suite.tools, schemas: new SchemaCompiler() };
+  const toolContract = suite.tools.length > 0 ? await validToolCalls(workshop) : undefined;
+  const toolsRevision = digest(suite.tools.map(({ name, parameters }) => [name, parameters]));
+  const compiled = new Map<Check, Compiled>();
+  const graders: CaseGrader[] = [];
+  for (const testCase of cases) {
+    const parts: Compiled[] = [];
+    for (const check of checksOf(suite, testCase)) {
+      if (!compiled.has(check)) compiled.set(check, await compile(check, workshop, suite, testCase));
+      parts.push(compiled.get(check)!);
+    }
+    if (testCase.expected === undefined && parts.some((part) => part.comparesWithExpected)) {
+      throw new InputError(`extract has nothing to compare with: case "${testCase.id}" has no expected`, suite);
+    }
+    const named = parts.flatMap((part) => part.graders);
+    const revisions = parts.map((part) => part.revision);
+    graders.push({
+      gated: named.length > 0,
+      revision: revisions.includes(null) ? null : digest([revisions, toolsRevision, testCase.expected]),
+      grade: (answer) => grade(answer, testCase, named, toolContract),
+    });
+  }
+  return graders;
+}
+
+async function compile(check: Check, workshop: Workshop, suite: Suite, { id }: Case): Promise<Compiled> {
+  const all = withInner(check);
+  try {
+    const schemas = all.map(({ json_schema }) => json_schema && schemaOf(json_schema, workshop.folder));
+    return {
+      graders: await compileCheck(check, workshop),
+      revision: all.some((inner) => inner.function) ? null : digest([check, schemas]),
+      comparesWithExpected: all.some(({ extract }) => extract && !extract.checks),
+    };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`a check of case "${id}": ${error.message}`, suite) : error;
+  }
+}
+
+async function grade(
+  answer: Answer,
+  testCase: Case,
+  graders: readonly NamedGrader[],
+  toolContract?: (answer: Answer) => Observation,
+): Promise<Sample> {
+  const grades: Grade[] = [];
+  const sample: Sample = { ...answer, passed: null, grades };
+  if (graders.length === 0) return sample;
+
+  const unanswered = answer.finish_reason && UNANSWERED[answer.finish_reason];
+  if (unanswered) grades.push({ check: "answered", passed: false, reason: unanswered });
+  for (const { name, grade } of graders) {
+    const pending = grade(answer, testCase);
+    const { passed, reason } = pending instanceof Promise ? await pending : pending;
+    grades.push({ check: name, passed, reason });
+    if (name === "json_schema") sample.valid_structure = passed && sample.valid_structure !== false;
+    else if (name.startsWith("json")) sample.valid_structure ??= passed || isJson(answer.output).passed;
+  }
+  if (toolContract && (answer.tool_calls?.length || answer.finish_reason === "invalid_tool_call")) {
+    sample.valid_tool_calls = toolContract(answer).passed;
+  }
+  const failures = grades.filter((grade) => !grade.passed).map((grade) => grade.reason);
+  sample.passed = failures.length === 0;
+  if (!sample.passed) {
+    const cutOff = answer.finish_reason === "length" ? " (cut off at the token limit)" : "";
+    sample.reason = unanswered || [...new Set(failures)].join("; ") + cutOff;
+  }
+  return sample;
+}

@@ -1,0 +1,58 @@
+import type { Ajv, ErrorObject, Options } from "ajv";
+import { InputError, messageOf } from "../files/errors.ts";
+import { canonical } from "../files/hash.ts";
+import { quote, quoteAll } from "./grade.ts";
+import { compilePattern } from "./pattern.ts";
+
+/** Says how a value breaks a schema, or nothing if it does not. */
+export type Validator = (value: unknown) => string | undefined;
+
+const OPTIONS: Options = {
+  // A misspelt keyword would otherwise accept everything.
+  strictSchema: true,
+  strictTypes: false,
+  strictTuples: false,
+  addUsedSchema: false,
+  logger: false,
+  verbose: true,
+  code: { regExp: Object.assign((source: string) => compilePattern(source), { code: "compilePattern" }) },
+};
+
+/** Compiles users' JSON Schemas, each distinct one once. ajv is loaded with the first. */
+export class SchemaCompiler {
+  #dialects = new Map<boolean, Promise<Ajv>>();
+  #compiled = new Map<string, Promise<Validator>>();
+
+  compile(schema: Record<string, unknown>): Promise<Validator> {
+    const text = canonical(schema);
+    return this.#compiled.getOrInsertComputed(text, async () => {
+      const { $schema, ...rules } = schema;
+      const isDraft7 = $schema === undefined
+        ? /"(items":\[|additionalItems":)/.test(text)
+        : /draft-0/.test(`${$schema}`);
+      const ajv = await this.#dialects.getOrInsertComputed(isDraft7, loadDialect);
+      try {
+        for (const [, name] of text.matchAll(/"(x-[\w-]+|example|discriminator)":/g)) {
+          if (!ajv.RULES.keywords[name!]) ajv.addKeyword(name!);
+        }
+        const validate = ajv.compile(rules);
+        return (value) => validate(value) ? undefined : describe(validate.errors!.at(-1)!);
+      } catch (error) {
+        throw new InputError(`the JSON Schema is not valid: ${messageOf(error).replace("strict mode: ", "")}`);
+      }
+    });
+  }
+}
+
+async function loadDialect(isDraft7: boolean): Promise<Ajv> {
+  const Dialect = isDraft7 ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
+  const { default: formats } = await import("ajv-formats");
+  return formats.default(new Dialect(OPTIONS));
+}
+
+function describe({ instancePath, message, params, data }: ErrorObject): string {
+  const where = instancePath.slice(1).replaceAll("/", ".") || "the value";
+  if (params.additionalProperty) return `${where} must not have ${quote(params.additionalProperty)}`;
+  if (params.allowedValues) return `${where} is ${quote(data)}, not one of ${quoteAll(params.allowedValues)}`;
+  return `${where} ${message}${typeof data === "object" && data !== null ? "" : `, and is ${quote(data)}`}`;
+}

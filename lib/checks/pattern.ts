@@ -1,0 +1,58 @@
+import { createContext, Script } from "node:vm";
+import { RE2JS } from "re2js";
+import { InputError } from "../files/errors.ts";
+
+const BACKTRACKING_LIMIT_MS = 2000;
+
+/** A user's regular expression, made safe to run on any text. */
+export interface Pattern {
+  test(text: string): boolean;
+  /** Each match's first group that took part, or the whole match. */
+  captures(text: string): string[];
+  toString(): string;
+}
+
+/** Parses JavaScript's syntax, with flags as a leading `(?i)`. Throws a `SyntaxError` where it is not valid. */
+export function toRegExp(given: string | RegExp): RegExp {
+  if (given instanceof RegExp) return new RegExp(given.source, given.flags.replace(/[gyd]/g, ""));
+  const [prefix = "", flags = ""] = /^\(\?([ims]+)\)/.exec(given) ?? [];
+  return new RegExp(given.slice(prefix.length), flags + (/\\[pP]\{|\\u\{/.test(given) ? "u" : ""));
+}
+
+/** Runs a pattern in linear time on RE2. Lookaround and backreferences need backtracking, so they get a time limit. */
+export function compilePattern(given: string | RegExp): Pattern {
+  const regExp = toRegExp(given);
+  const engine = linear(regExp) ?? backtracking(regExp);
+  return { ...engine, toString: () => String(regExp) };
+}
+
+type Engine = Omit<Pattern, "toString">;
+
+function capture(match: ArrayLike<string | null | undefined>): string {
+  return Array.from(match).slice(1).find((group) => typeof group === "string") ?? match[0]!;
+}
+
+function linear({ source, ignoreCase, multiline, dotAll }: RegExp): Engine | undefined {
+  const flags = (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) | (multiline ? RE2JS.MULTILINE : 0) |
+    (dotAll ? RE2JS.DOTALL : 0);
+  try {
+    const compiled = RE2JS.compile(RE2JS.translateRegExp(source), flags);
+    return { test: (text) => compiled.test(text), captures: (text) => Array.from(compiled.matchAll(text), capture) };
+  } catch {
+    return undefined;
+  }
+}
+
+function backtracking(regExp: RegExp): Engine {
+  const context = createContext({ regExp: new RegExp(regExp.source, `${regExp.flags}g`), text: "" });
+  const script = new Script("[...text.matchAll(regExp)]");
+  const captures = (text: string): string[] => {
+    context.text = text;
+    try {
+      return Array.from(script.runInContext(context, { timeout: BACKTRACKING_LIMIT_MS }) as string[][], capture);
+    } catch {
+      throw new InputError(`the pattern ${regExp} backtracks too much: write it without lookaround or backreferences`);
+    }
+  };
+  return { test: (text) => captures(text).length > 0, captures };
+}

@@ -1,0 +1,116 @@
+import * as z from "zod";
+import { messageOf } from "../files/errors.ts";
+import { functionOrModule, oneOrMore, text } from "../files/fields.ts";
+import { isRecord } from "../files/rows.ts";
+import { strict } from "../files/validate.ts";
+import type { Case } from "../suite/case.ts";
+import type { Answer } from "../systems/answer.ts";
+import { toRegExp } from "./pattern.ts";
+
+/** The user's own check. A failure is best given with its reason. */
+export type CheckFunction = (output: string, testCase: Case, answer: Answer) => CheckReply | Promise<CheckReply>;
+export type CheckReply = boolean | { passed: boolean; reason?: string };
+
+const pattern = z.union([z.string().min(1), z.instanceof(RegExp)]).check(({ value, issues }) => {
+  try {
+    toRegExp(value);
+  } catch (error) {
+    issues.push({ code: "custom", message: messageOf(error), input: value });
+  }
+});
+const needle = text.pipe(z.string().min(1, "is empty, which every output contains"));
+const needles = z.array(needle).min(1);
+const count = z.int().nonnegative();
+const match = z.enum(["exact", "subset"]);
+
+export const jsonSchemaSchema = z.record(z.string(), z.unknown());
+
+const fields = {
+  equals: text,
+  iequals: text,
+  contains: oneOrMore(needle),
+  contains_all: needles,
+  contains_any: needles,
+  icontains: oneOrMore(needle),
+  icontains_all: needles,
+  icontains_any: needles,
+  regex: pattern,
+  one_of: needles,
+  number: z.union([
+    z.number().transform((value) => ({ value, tolerance: 0, relative: 0 })),
+    strict({
+      value: z.number(),
+      tolerance: z.number().nonnegative().default(0),
+      relative: z.number().nonnegative().default(0),
+    }),
+  ]),
+  length: strict({
+    min: count.optional(),
+    max: count.optional(),
+    unit: z.enum(["characters", "words", "lines"]).default("characters"),
+  }).refine(({ min, max }) => min !== undefined || max !== undefined, "give min or max"),
+  json: z.literal(true),
+  /** A schema, or the file that holds one. */
+  json_schema: z.union([jsonSchemaSchema, z.string().min(1)]),
+  json_equals: z.json(),
+  json_subset: z.json(),
+  refusal: z.union([z.boolean(), strict({ phrases: needles })]),
+  citations: z.union([z.literal(true), strict({ pattern: pattern.optional(), min: count.optional() })]),
+  retrieved: oneOrMore(text),
+  tool_called: oneOrMore(z.union([
+    z.string().transform((name) => ({ name, arguments: undefined, match: "subset" as const })),
+    strict({ name: z.string(), arguments: z.json().optional(), match: match.default("subset") }),
+  ])),
+  tool_order: z.array(z.string()).min(2),
+  tool_arguments: z.literal(true),
+  reported_pass: z.literal(true),
+  function: functionOrModule<CheckFunction>(),
+};
+
+const extractFields = {
+  pattern: pattern.optional(),
+  /** Into JSON, as `items[0].sku`. */
+  path: z.string().min(1).optional(),
+  /** Which match of the pattern is the answer. */
+  match: z.enum(["first", "last"]).optional(),
+  ignore_case: z.boolean().optional(),
+};
+
+type Extract<Inner> = z.output<z.ZodObject<typeof extractFields>> & { checks?: Inner[] };
+
+/** Each check's argument, once parsed. */
+export type CheckArguments = { [Name in keyof typeof fields]: z.output<typeof fields[Name]> } & {
+  not: Check;
+  extract: Extract<Check>;
+};
+
+/** One check by name, as `{ contains: "approved" }`. Several names in one object must all pass. */
+export interface Check extends Partial<CheckArguments> {}
+
+/** A check as a suite spells it. */
+export interface CheckInput extends Partial<z.input<z.ZodObject<typeof fields>>> {
+  not?: CheckInput;
+  extract?: Extract<CheckInput>;
+}
+
+export const checkSchema: z.ZodType<Check, CheckInput> = z.lazy(() =>
+  z.preprocess(
+    (value: CheckInput, { issues }) => {
+      if (typeof value === "string") return { [value]: true };
+      const keys = isRecord(value) ? Object.keys(value) : undefined;
+      const negated = keys?.find((key) => /^not[-_]/.test(key));
+      const message = negated ? `to negate a check, write not: { ${negated.slice(4)}: … }` : "the check is empty";
+      if (negated || keys?.length === 0) issues.push({ code: "custom", message, input: value });
+      return value;
+    },
+    strict(
+      z.object({
+        ...fields,
+        not: checkSchema,
+        extract: strict({ ...extractFields, checks: z.array(checkSchema).min(1).optional() })
+          .refine((given) => (given.pattern === undefined) !== (given.path === undefined), "give pattern or path"),
+      }).partial().shape,
+      "check",
+    ),
+  )
+);

@@ -1,0 +1,116 @@
+import { fail, type Grader, type Makers, pass, quote, quoteAll } from "./grade.ts";
+import { compilePattern } from "./pattern.ts";
+
+type Fold = (text: string) => string;
+
+/** An accent typed as one character or as two is the same text, and so is either line ending. */
+const asWritten: Fold = (text) => text.normalize().replaceAll("\r\n", "\n");
+const anyCase: Fold = (text) => asWritten(text).toLowerCase();
+
+/** Compares the whole output, trimmed. */
+export function equals(expected: string, ignoreCase = false): Grader {
+  const fold = ignoreCase ? anyCase : asWritten;
+  const wanted = fold(expected.trim());
+  const same = pass(`is ${quote(expected)}`);
+  return ({ output }) =>
+    fold(output.trim()) === wanted ? same : fail(`is ${quote(output.trim())}, not ${quote(expected)}`);
+}
+
+const containsAll = (fold: Fold) => (needles: string[]): Grader => {
+  const folded = needles.map(fold);
+  const all = pass(`contains ${quoteAll(needles)}`);
+  return ({ output }) => {
+    const haystack = fold(output);
+    const missing = needles.filter((_, index) => !haystack.includes(folded[index]!));
+    return missing.length === 0 ? all : fail(`does not contain ${quoteAll(missing)}`);
+  };
+};
+
+const containsAny = (fold: Fold) => (needles: string[]): Grader => ({ output }) => {
+  const haystack = fold(output);
+  const found = needles.find((needle) => haystack.includes(fold(needle)));
+  return found === undefined ? fail(`contains none of ${quoteAll(needles)}`) : pass(`contains ${quote(found)}`);
+};
+
+/** A sign, thousands separators, decimals and an exponent. A hyphen after a letter or digit is no sign. */
+const NUMBER = /(?:(?<!\w)[-−][$€£]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?/gi;
+
+const DECLINING = new RegExp(
+  [
+    String.raw`\b(i|we)('m|'re| am| are)? (really |simply )?(can ?not|can't|won't|will not|unable to|not able to) ` +
+    String
+      .raw`(be able to )?(help|assist|answer|provide|share|give|do|comply|fulfil|find|say|disclose|discuss|tell|confirm)`,
+    String.raw`\b(i|we) (do not|don't) (know|have (any |enough |that |this |the )?(information|access|details|answer))`,
+    String.raw`\b(i|we) (must|have to) (decline|refuse)`,
+    String.raw`\b(policy|context|documents?|sources?) (does not|doesn't|do not|don't) (say|mention|specify|contain)`,
+  ].join("|"),
+  "i",
+);
+
+const MEASURES = {
+  characters: (text: string) => text.length - (text.match(/[\uD800-\uDBFF]/g)?.length ?? 0),
+  words: (text: string) => text.match(/\S+/g)?.length ?? 0,
+  lines: (text: string) => text === "" ? 0 : text.split("\n").length,
+};
+
+export const textChecks: Makers<
+  | "equals"
+  | "iequals"
+  | `${"" | "i"}contains${"" | "_all" | "_any"}`
+  | "regex"
+  | "one_of"
+  | "number"
+  | "length"
+  | "refusal"
+> = {
+  equals: (expected) => equals(expected),
+  iequals: (expected) => equals(expected, true),
+  contains: containsAll(asWritten),
+  contains_all: containsAll(asWritten),
+  contains_any: containsAny(asWritten),
+  icontains: containsAll(anyCase),
+  icontains_all: containsAll(anyCase),
+  icontains_any: containsAny(anyCase),
+
+  regex(source) {
+    const pattern = compilePattern(source);
+    const [yes, no] = [pass(`matches ${pattern}`), fail(`does not match ${pattern}`)];
+    return ({ output }) => pattern.test(output) ? yes : no;
+  },
+
+  one_of: (labels) => ({ output }) => {
+    const label = labels.find((label) => asWritten(label) === asWritten(output.trim()));
+    return label ? pass(`is ${quote(label)}`) : fail(`is ${quote(output.trim())}, not one of ${quoteAll(labels)}`);
+  },
+
+  number: ({ value, tolerance, relative }) => ({ output }) => {
+    const spelt = output.match(NUMBER) ?? [];
+    const [found, other] = new Set(spelt.map((number) => Number(number.replace(/[,$€£]/g, "").replace("−", "-"))));
+    if (found === undefined) return fail("holds no number");
+    if (other !== undefined) return fail(`holds several numbers (${found}, ${other}): extract the one that is meant`);
+    const allowed = Math.max(tolerance, relative * Math.abs(value));
+    const wanted = allowed > 0 ? `within ${Number(allowed.toPrecision(6))} of ${value}` : `${value}`;
+    // 1.1 is within 0.1 of 1, though binary fractions make the difference a little more.
+    const rounding = allowed > 0 ? 4 * Number.EPSILON * Math.max(Math.abs(value), allowed) : 0;
+    return Math.abs(found - value) <= allowed + rounding
+      ? pass(`${found} is ${wanted}`)
+      : fail(`${found} is not ${wanted}`);
+  },
+
+  length: ({ min = 0, max = Infinity, unit }) => ({ output }) => {
+    const length = MEASURES[unit](output.trim());
+    if (length < min) return fail(`has ${length} ${unit}, under the least of ${min}`);
+    return length > max ? fail(`has ${length} ${unit}, over the most of ${max}`) : pass(`has ${length} ${unit}`);
+  },
+
+  refusal: (wanted) => ({ output, finish_reason }) => {
+    const plain = (text: string) => anyCase(text).replaceAll("’", "'");
+    const phrase = typeof wanted === "object"
+      ? wanted.phrases.find((phrase) => plain(output).includes(plain(phrase)))
+      : DECLINING.exec(plain(output))?.[0];
+    const marked = finish_reason === "refusal" || finish_reason === "content_filter";
+    const declined = marked || phrase !== undefined;
+    const reason = declined ? `declines (${marked ? finish_reason : quote(phrase)})` : "answers and does not decline";
+    return { passed: declined === (wanted !== false), reason };
+  },
+};

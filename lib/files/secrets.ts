@@ -1,0 +1,12 @@
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$/i;
+/** Local servers take keys such as "none" or "ollama", which are ordinary words in an answer. */
+const SHORTEST_SECRET = 10;
+
+/** Makes a function that blanks the environment's secrets, and any `others`, wherever they stand in a text. */
+export function redactor(others: readonly string[] = []): (text: string) => string {
+  const named = Object.entries(Deno.env.toObject()).filter(([name]) => SECRET_NAME.test(name));
+  const secrets = [...named.map(([, value]) => value.trim()), ...others]
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+  return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+}

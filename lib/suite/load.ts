@@ -1,0 +1,80 @@
+import { globSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { type Document, readDocument } from "../files/document.ts";
+import { InputError } from "../files/errors.ts";
+import { importExport } from "../files/module.ts";
+import { isRecord } from "../files/rows.ts";
+import { exists } from "../files/text.ts";
+import type { Locator } from "../files/validate.ts";
+import { buildSuite, type Suite } from "./suite.ts";
+
+const IN_FOLDER = "suite.{yaml,yml,json,ts}";
+
+/** Loads a suite from YAML, JSON or a TypeScript module, or from a folder that holds `suite.yaml`. */
+export async function loadSuite(path: string): Promise<Suite> {
+  const file = suiteFile(resolve(path));
+  if (/\.[cm]?[jt]s$/.test(file)) {
+    const exported = await importExport(file, ".");
+    const isBuilt = isRecord(exported) && "root" in exported;
+    return isBuilt ? { ...exported as unknown as Suite, file } : buildSuite(exported, dirname(file), () => ({ file }));
+  }
+  const layers = readLayers(file);
+  const locate: Locator = (path) => {
+    const found = layers.map(({ file, document }) => ({ file, ...document.locate(path) }));
+    const { file, line } = found.reduce((deepest, next) => next.depth > deepest.depth ? next : deepest);
+    return { file, line };
+  };
+  return buildSuite(layers.reduceRight((base, { value }) => overlay(base, value), {}), dirname(file), locate);
+}
+
+function suiteFile(path: string): string {
+  if (!exists(path) || !Deno.statSync(path).isDirectory) return path;
+  const [name] = globSync(IN_FOLDER, { cwd: path });
+  if (!name) throw new InputError("this folder has no suite.yaml", { file: path });
+  return resolve(path, name);
+}
+
+interface Layer {
+  file: string;
+  document: Document;
+  value: Record<string, unknown>;
+}
+
+/** A file, then the one that it `extends`, and so on. */
+function readLayers(file: string, above: readonly string[] = []): Layer[] {
+  const document = readDocument(file);
+  if (!isRecord(document.value)) {
+    throw new InputError("expected a suite with name, system and cases. A file of cases goes under cases", {
+      file,
+      line: 1,
+    });
+  }
+  const { extends: base, ...value } = document.value;
+  if (base === undefined) return [{ file, document, value }];
+  const next = resolve(dirname(file), String(base));
+  if (dirname(next) !== dirname(file) || [file, ...above].includes(next)) {
+    const place = { file, line: document.locate(["extends"]).line };
+    throw new InputError(`extends: name another suite file in the folder of ${basename(file)}`, place);
+  }
+  return [{ file, document, value }, ...readLayers(next, [file, ...above])];
+}
+
+/** Keys replace the base's, and under `system`, `judge` and `policy` they do so one by one. Null removes a key. */
+function overlay(base: Record<string, unknown>, changes: Record<string, unknown>, top = true): Record<string, unknown> {
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(changes)) {
+    const old = merged[key];
+    if (value === null) delete merged[key];
+    else if (top && ["system", "judge", "policy"].includes(key) && isRecord(old) && isRecord(value)) {
+      merged[key] = overlay(old, value, false);
+    } else merged[key] = value;
+  }
+  return merged;
+}
+
+/** The suite files of a project: `suites/NAME.yaml`, `suites/NAME.suite.ts` and `suites/NAME/suite.yaml`. */
+export function findSuites(root: string): string[] {
+  const patterns = ["suites/*.{yaml,yml}", "suites/*.suite.{json,ts}", `suites/*/${IN_FOLDER}`];
+  return globSync(patterns, { cwd: root }).map((file) => resolve(root, file)).sort()
+    .filter((file) => !/\.ya?ml$/.test(file) || !Array.isArray(readDocument(file).value));
+}

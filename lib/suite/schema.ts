@@ -1,0 +1,93 @@
+import * as z from "zod";
+import { checkSchema } from "../checks/schema.ts";
+import { names } from "../files/fields.ts";
+import { strict } from "../files/validate.ts";
+import { judgeSchema } from "../judge/schema.ts";
+import { systemSchema } from "../systems/config.ts";
+import { RUNGS, toolSchema } from "../systems/tools.ts";
+import { type CaseInput, contextSchema, riskSchema } from "./case.ts";
+
+const fraction = z.number().min(0).max(1, "expected a fraction from 0 to 1, such as 0.05 for 5%");
+const growth = z.number().nonnegative();
+const samples = z.int().min(1).max(1000);
+const fileName = z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{N}_ .+-]*$/u, "names a file: use letters, digits, - and _");
+
+/** The thresholds of the verdict. */
+export const policySchema = strict({
+  /** How often an unchanged system may go red, over all slices and tests together. */
+  alpha: z.number().gt(0).max(0.2).default(0.05),
+  /** The drop that the suite must be able to flag before it may say `pass`. */
+  detect: fraction.default(0.1),
+  /** Contracts: the least share of valid samples. */
+  structured_output: fraction.default(1),
+  tool_calls: fraction.default(0.98),
+  /** Soft rules: how far each may move before a person should look. */
+  pass_rate_drop: fraction.default(0.05),
+  judge_drop: fraction.default(0.05),
+  judge_disagreement: fraction.default(0.15),
+  cost_increase: growth.default(0.2),
+  latency_increase: growth.default(0.25),
+});
+
+export const budgetSchema = strict({
+  calls: z.int().positive().optional(),
+  dollars: z.number().positive().optional(),
+  minutes: z.number().positive().optional(),
+});
+
+export const sliceSchema = strict({
+  critical: z.boolean().optional(),
+  risk: riskSchema.optional(),
+  /** Samples of each case in every run. Default: 5 if critical, else 1. */
+  samples: samples.optional(),
+  checks: z.array(checkSchema).optional(),
+});
+
+export const tierSchema = strict({
+  /** A case is in the tier if it has one of these tags or this risk. With neither, every case is. */
+  tags: names.optional(),
+  risk: riskSchema.optional(),
+  exclude_tags: names.optional(),
+  /** Samples of each case before any resampling. */
+  samples: samples.optional(),
+  /** How many of the judge's models to ask. Default: all. */
+  judges: z.int().min(0).max(3).optional(),
+  rung: z.enum(RUNGS).optional(),
+  budget: budgetSchema.optional(),
+  fresh: z.boolean().optional(),
+  /** Whether held-out cases are run. */
+  holdout: z.boolean().optional(),
+  /** Looks at cost and latency over the stored history. */
+  trends: z.boolean().optional(),
+  /** Compares with `baselines/SUITE.NAME.jsonl`. */
+  baseline: fileName.optional(),
+});
+
+export const suiteSchema = strict({
+  $schema: z.string().optional(),
+  name: fileName,
+  description: z.string().optional(),
+  system: systemSchema,
+  /** Files of cases, cases in place, or both. */
+  cases: z.union([z.string(), z.array(z.union([z.string(), z.custom<CaseInput>()]))]),
+  /** For every case that has none of its own. It counts as part of the prompt. */
+  context: contextSchema.optional(),
+  tools: z.array(toolSchema).default([]),
+  checks: z.array(checkSchema).default([]),
+  slices: z.record(z.string(), sliceSchema).default({}),
+  /** Case ids whose failures are accepted, each with the reason. */
+  known_failures: z.record(z.string(), z.string().trim().min(1, "needs a reason")).default({}),
+  /** The share of cases to hold out, by a stable hash, beside those that are marked. */
+  holdout: fraction.optional(),
+  policy: policySchema.prefault({}),
+  budget: budgetSchema.optional(),
+  tiers: z.record(z.string(), tierSchema).default({}),
+  judge: judgeSchema.optional(),
+  /** A committed file of samples, which the gate replays in place of calling the system. */
+  recording: z.string().min(1).optional(),
+  concurrency: z.int().min(1).max(1024).optional(),
+});
+
+export type SuiteDefinition = z.input<typeof suiteSchema>;
+export type Policy = z.output<typeof policySchema>;
+export type Budget = z.output<typeof budgetSchema>;

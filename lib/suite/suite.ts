@@ -1,0 +1,142 @@
+import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { getCallSites } from "node:util";
+import type * as z from "zod";
+import { withInner } from "../checks/compile.ts";
+import type { Check } from "../checks/schema.ts";
+import { InputError, unknownName } from "../files/errors.ts";
+import { digest } from "../files/hash.ts";
+import { type Locator, validate } from "../files/validate.ts";
+import { compilePrompt, type PromptPart, readPrompt } from "../systems/prompt.ts";
+import { type Case, caseInput } from "./case.ts";
+import { parseCases, readCases } from "./cases.ts";
+import { type SuiteDefinition, suiteSchema } from "./schema.ts";
+
+const CRITICAL_SAMPLES = 5;
+
+/** A suite with its files read and everything checked. */
+export interface Suite extends Omit<z.output<typeof suiteSchema>, "cases"> {
+  /** All of them, held-out ones too, each with the suite's context unless it has its own. */
+  cases: Case[];
+  prompt: PromptPart[];
+  file?: string;
+  /** What its paths are relative to. */
+  folder: string;
+  /** Where its `baselines/` and store are: beside the `suites/` folder that it is in, else in its own folder. */
+  root: string;
+}
+
+/**
+ * Makes a suite in code, with the keys of a suite file. Paths are relative to the calling file, or in a notebook to
+ * the notebook.
+ *
+ * @example
+ * ```ts
+ * const suite = defineSuite({ name: "shout", system: (c) => c.input.toUpperCase(), cases: "cases.jsonl" });
+ * ```
+ */
+export function defineSuite(definition: SuiteDefinition): Suite {
+  const caller = getCallSites(2)[1];
+  const file = caller && isAbsolute(caller.scriptName) ? caller.scriptName : undefined;
+  return buildSuite(definition, file === undefined ? Deno.cwd() : dirname(file), () => ({ file }));
+}
+
+/** Checks a suite's definition and reads the files that it names. */
+export function buildSuite(definition: unknown, folder: string, locate: Locator): Suite {
+  const parsed = validate(suiteSchema, definition, locate);
+  const prompt = readPrompt(parsed.system, folder, locate);
+  const raw = [parsed.cases].flat().flatMap((value, index) =>
+    typeof value === "string"
+      ? readCases(resolve(folder, value))
+      : [{ value, locate: ((path) => locate(["cases", index, ...path])) as Locator }]
+  );
+  const cases = parseCases(raw, prompt.map((part) => part.content).join("\n"));
+  if (cases.length === 0) throw new InputError("the suite has no cases", locate(["cases"]));
+
+  // "Billing" and "billing" are one slice, or a case could slip out of a critical one by a capital.
+  const spelling = new Map(Object.keys(parsed.slices).map((tag) => [tag.toLowerCase(), tag]));
+  for (const testCase of cases) {
+    testCase.tags &&= [...new Set(testCase.tags.map((tag) => spelling.getOrInsert(tag.toLowerCase(), tag)))];
+    if (parsed.context !== undefined) testCase.context ??= parsed.context;
+    if (parsed.holdout) testCase.holdout ??= positionOf(testCase) < parsed.holdout;
+  }
+  const suite = { ...parsed, cases, prompt, file: locate([]).file, folder, root: rootOf(folder) };
+  requireNames(suite, locate);
+  compilePrompt(prompt, cases);
+  const unchecked = cases.findIndex((testCase) =>
+    isCritical(suite, testCase) && checksOf(suite, testCase).length === 0
+  );
+  if (unchecked >= 0) {
+    throw new InputError(
+      `case "${cases[unchecked]!.id}" is critical, so it needs an exact check`,
+      raw[unchecked]!.locate([]),
+    );
+  }
+  return suite;
+}
+
+/** A case's fixed place between 0 and 1. A group shares one, so that it is never split. */
+function positionOf({ group, id }: Case): number {
+  return parseInt(digest(["holdout", group ?? id]).slice(0, 8), 16) / 2 ** 32;
+}
+
+function rootOf(folder: string): string {
+  for (let above = folder; above !== dirname(above); above = dirname(above)) {
+    if (basename(above) === "suites") return dirname(above);
+  }
+  return folder;
+}
+
+/** A misspelt tag or id would switch a rule off in silence. */
+function requireNames({ cases, slices, tiers, known_failures }: Suite, locate: Locator): void {
+  const tags = new Set(cases.flatMap((testCase) => testCase.tags ?? []));
+  const need = (kind: string, name: string, valid: Set<string>, path: string[]) => {
+    if (!valid.has(name)) throw new InputError(`${path[0]}: ${unknownName(kind, name, [...valid])}`, locate(path));
+  };
+  for (const tag in slices) need("tag", tag, tags, ["slices", tag]);
+  for (const [name, tier] of Object.entries(tiers)) {
+    for (const tag of [...tier.tags ?? [], ...tier.exclude_tags ?? []]) need("tag", tag, tags, ["tiers", name]);
+  }
+  const ids = new Set(cases.map((testCase) => testCase.id));
+  for (const id in known_failures) need("case", id, ids, ["known_failures", id]);
+}
+
+function slicesOf({ slices }: Suite, { tags = [] }: Case): Suite["slices"][string][] {
+  return tags.filter((tag) => Object.hasOwn(slices, tag)).map((tag) => slices[tag]!);
+}
+
+export function isCritical(suite: Suite, testCase: Case): boolean {
+  return slicesOf(suite, testCase).some((slice) => slice.critical);
+}
+
+/** A case's risk, raised to high by any slice that is. */
+export function riskOf(suite: Suite, testCase: Case): Case["risk"] {
+  const risks = [testCase.risk, ...slicesOf(suite, testCase).map((slice) => slice.risk)];
+  return risks.includes("high") ? "high" : risks.find(Boolean);
+}
+
+/** How many samples of a case one run takes. */
+export function samplesPerRun(suite: Suite, testCase: Case): number {
+  return Math.max(
+    1,
+    ...slicesOf(suite, testCase).map((slice) => slice.samples ?? (slice.critical ? CRITICAL_SAMPLES : 1)),
+  );
+}
+
+/** Every exact check of a case: the suite's, its slices', its own, and those that its expectations stand for. */
+export function checksOf(suite: Suite, testCase: Case): Check[] {
+  const { checks = [], expected, expected_json, schema } = testCase;
+  const all = [...suite.checks, ...slicesOf(suite, testCase).flatMap((slice) => slice.checks ?? []), ...checks];
+  if (expected !== undefined && !all.flatMap(withInner).some(({ extract }) => extract && !extract.checks)) {
+    all.push({ equals: expected });
+  }
+  if (schema !== undefined) all.push({ json_schema: schema });
+  if (expected_json !== undefined) all.push({ json_equals: expected_json });
+  return all;
+}
+
+/** Changes when what the system is given for a case does. The suite's own context is prompt, and left out. */
+export function caseRevision(suite: Suite, testCase: Case): string {
+  const input = caseInput(testCase);
+  if (input.context === suite.context) delete input.context;
+  return digest(input);
+}

@@ -1,0 +1,57 @@
+import type * as z from "zod";
+import { InputError, unknownName } from "../files/errors.ts";
+import { runsTools } from "../systems/open.ts";
+import type { Rung } from "../systems/tools.ts";
+import type { Case } from "./case.ts";
+import type { tierSchema } from "./schema.ts";
+import { isCritical, riskOf, type Suite } from "./suite.ts";
+
+type TierConfig = z.output<typeof tierSchema>;
+
+/** What a gate runs on one occasion. */
+export interface Tier extends TierConfig {
+  name: string;
+  rung: Rung;
+}
+
+/** Every suite has these. Its own `tiers` change them key by key, or add others. */
+const STANDARD: Record<string, TierConfig> = {
+  pr: {},
+  main: {},
+  nightly: { fresh: true, trends: true },
+  release: { holdout: true, baseline: "release" },
+  live: { rung: "live", fresh: true },
+};
+
+export function tierNames(suite: Suite): string[] {
+  return Object.keys({ ...STANDARD, ...suite.tiers });
+}
+
+export function tierOf(suite: Suite, name = "pr"): Tier {
+  if (!tierNames(suite).includes(name)) throw new InputError(unknownName("tier", name, tierNames(suite)));
+  const usualRung = suite.tiers.pr?.rung ?? "mock";
+  if (usualRung === "live") throw new InputError("tiers.pr: a pull request may not run live tools", suite);
+  const tier = { name, rung: usualRung, budget: suite.budget, ...STANDARD[name], ...suite.tiers[name] };
+  // Samples taken with other tools are no measure for these, so another rung has a baseline of its own.
+  if (tier.rung !== usualRung && runsTools(suite)) tier.baseline ??= tier.rung;
+  return tier;
+}
+
+/** The cases of a tier. Critical ones are in every tier that does not exclude them. */
+export function casesOf(suite: Suite, { tags, risk, exclude_tags, holdout }: Tier): Case[] {
+  const hasAny = (testCase: Case, wanted: string[] = []) => wanted.some((tag) => testCase.tags?.includes(tag));
+  return suite.cases.filter((testCase) => {
+    if ((testCase.holdout && !holdout) || hasAny(testCase, exclude_tags)) return false;
+    return (!tags && !risk) || hasAny(testCase, tags) || (risk && riskOf(suite, testCase) === risk) ||
+      isCritical(suite, testCase);
+  });
+}
+
+/** The cases that a tier's baseline holds: those of every tier that shares it. */
+export function baselineCasesOf(suite: Suite, tier: Tier): Case[] {
+  const sharing = tierNames(suite).map((name) => tierOf(suite, name)).filter((other) =>
+    other.baseline === tier.baseline
+  );
+  const covered = new Set(sharing.flatMap((other) => casesOf(suite, other)));
+  return suite.cases.filter((testCase) => covered.has(testCase));
+}

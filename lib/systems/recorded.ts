@@ -1,0 +1,66 @@
+import { basename, resolve } from "node:path";
+import * as z from "zod";
+import { InputError, unknownName } from "../files/errors.ts";
+import { amount, text } from "../files/fields.ts";
+import { digest } from "../files/hash.ts";
+import { readRows, type Row } from "../files/rows.ts";
+import { validate } from "../files/validate.ts";
+import { type Answer, givenAnswerSchema } from "./answer.ts";
+import type { SystemConfig } from "./config.ts";
+import { pricer } from "./price.ts";
+import { CallError, type System } from "./system.ts";
+
+const rowSchema = z.object({ case_id: text, sample: amount.optional(), error: z.string().nullish() });
+
+/** Outputs made elsewhere. A case's samples are its rows in the order of their `sample` numbers, else of the file. */
+export async function recordedSystem(name: string, config: SystemConfig, folder: string): Promise<System> {
+  const file = resolve(folder, name);
+  const rows = selected(readRows(file, ["case_id", "id"]), config.where ?? {}, file);
+  const price = await pricer(config.model, config.price);
+  const isTable = /\.(csv|tsv|txt)$/i.test(file) && rows.some((row) => "output" in row.value);
+
+  const numbered = new Map<string, Map<number, Answer | CallError>>();
+  for (const row of rows) {
+    const place = () => ({ file, line: row.line });
+    const { case_id, sample, error } = validate(rowSchema, { case_id: row.value.id, ...row.value }, place);
+    const id = case_id.trim();
+    const samples = numbered.get(id) ?? numbered.set(id, new Map()).get(id)!;
+    if (samples.has(sample ?? samples.size)) {
+      const cause = `sample ${sample} of "${id}" stands twice. If the file holds several systems, pick one`;
+      throw new InputError(`${cause} with where: { system: NAME }`, place());
+    }
+    const answer = error
+      ? new CallError(`the recorded sample is an error: ${error}`, "rejected")
+      : validate(givenAnswerSchema, isTable ? { output: "", ...row.value } : row.value, place);
+    if (!(answer instanceof CallError)) answer.cost_usd ??= price(answer);
+    samples.set(sample ?? samples.size, answer);
+  }
+  const byCase = new Map(
+    [...numbered].map(([id, samples]) => [id, [...samples].sort(([a], [b]) => a - b).map(([, answer]) => answer)]),
+  );
+  return {
+    label: basename(file),
+    model: config.model,
+    params: config.params,
+    version: digest([...byCase].map(([id, answers]) => digest([id, answers])).sort()),
+    sealed: false,
+    available: ({ id }) => byCase.get(id)?.length ?? 0,
+    request: () => ({}),
+    answer({ id }, { sample }) {
+      const answer = byCase.get(id)![sample]!;
+      return answer instanceof CallError ? Promise.reject(answer) : Promise.resolve(answer);
+    },
+  };
+}
+
+function selected(all: Row[], where: Record<string, readonly unknown[]>, file: string): Row[] {
+  let rows = all;
+  for (const [column, values] of Object.entries(where)) {
+    const wanted = values.map(String);
+    const found = [...new Set(rows.filter((row) => column in row.value).map((row) => String(row.value[column])))];
+    const absent = wanted.find((value) => !found.includes(value));
+    if (absent !== undefined) throw new InputError(`where: ${unknownName(column, absent, found)}`, { file });
+    rows = rows.filter((row) => wanted.includes(String(row.value[column])));
+  }
+  return rows;
+}

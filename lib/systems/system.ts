@@ -1,0 +1,58 @@
+import type { Case } from "../suite/case.ts";
+import type { Answer, Message } from "./answer.ts";
+
+/** Everything that shapes a case's samples, short of the endpoint. Its digest is their key in caches and recordings. */
+export interface Request {
+  messages?: Message[];
+  [part: string]: unknown;
+}
+
+export interface Attempt {
+  request: Request;
+  /** Counted from 0. */
+  sample: number;
+  /** Fires when the attempt's time is up or the run is stopped. */
+  signal: AbortSignal;
+}
+
+/** Whatever answers a case: the system under test, or a judge. */
+export interface System {
+  /** For people: a model's name, a command, a file. */
+  label: string;
+  /** The model asked for, and its parameters. */
+  model?: string;
+  params?: Record<string, unknown>;
+  /** A fingerprint of as much of the prompt and code as errorbar can see. Null if it sees none. */
+  version: string | null;
+  /** Whether the request covers all that shapes a sample. Only then are samples cached or recorded. */
+  sealed: boolean;
+  /** Where answers come from. Part of the cache's key, and not of a recording's. */
+  endpoint?: string;
+  /** Seconds that one attempt may take. */
+  timeout?: number;
+  /** Values to keep out of every file and message, beyond the environment's evident secrets. */
+  secrets?: string[];
+  /** For outputs made elsewhere: how many samples of a case there are. Reading one is no call. */
+  available?(testCase: Case): number;
+  request(testCase: Case): Request;
+  /** Throws where there is no answer to grade. Anything but a fatal `CallError` is retried. */
+  answer(testCase: Case, attempt: Attempt): Promise<Answer>;
+  close?(): void | Promise<void>;
+}
+
+/** A call that gave no answer. */
+export class CallError extends Error {
+  override name = "CallError";
+
+  /**
+   * `fatal` stops the run, since no other call would fare better. `rejected` is final for this sample alone.
+   * `rate_limit` slows every call. `retry_after_ms` is the server's own word on when to come back.
+   */
+  constructor(
+    message: string,
+    readonly kind: "transient" | "rate_limit" | "rejected" | "fatal" = "transient",
+    readonly retry_after_ms?: number,
+  ) {
+    super(message);
+  }
+}
