@@ -1,0 +1,78 @@
+import type { Answer } from "../systems/answer.ts";
+import type { Store } from "./store.ts";
+
+/** Answers that arrive together are written together. A killed run loses at most this much of its work. */
+const WRITE_AFTER_MS = 20;
+
+/** One shelf of the store's cache: the answers of one model name at one endpoint, for one purpose. */
+export class Cache {
+  /** How many times cached answers were thrown out because another model answered. */
+  voided = 0;
+  #store: Store;
+  #shelf: string;
+  #unwritten: [key: string, sample: number, answer: Answer][] = [];
+  #timer?: ReturnType<typeof setTimeout>;
+  #failure?: unknown;
+  #modelsSeen = new Set<string>();
+
+  constructor(store: Store, shelf: string) {
+    this.#store = store;
+    this.#shelf = shelf;
+  }
+
+  get(key: string, sample: number): Answer | undefined {
+    return this.#store.guarded(() => {
+      const row = this.#store.statement("SELECT answer FROM answers WHERE shelf = ? AND key = ? AND sample = ?")
+        .get(this.#shelf, key, sample);
+      return row && JSON.parse(row.answer as string);
+    });
+  }
+
+  /** Keeps an answer that has just been drawn. */
+  put(key: string, sample: number, answer: Answer): void {
+    if (this.#failure) throw this.#failure;
+    if (answer.model !== undefined && !this.#modelsSeen.has(answer.model)) this.#meet(answer.model);
+    this.#unwritten.push([key, sample, answer]);
+    this.#timer ??= setTimeout(() => {
+      try {
+        this.flush();
+      } catch (error) {
+        this.#failure = error;
+      }
+    }, WRITE_AFTER_MS);
+  }
+
+  /** Forgets every sample of these requests. */
+  forget(keys: readonly string[]): void {
+    this.#store.transaction(() => {
+      for (const key of keys) {
+        this.#store.statement("DELETE FROM answers WHERE shelf = ? AND key = ?").run(this.#shelf, key);
+      }
+    });
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#unwritten.length === 0) return;
+    this.#store.transaction(() => {
+      const insert = this.#store.statement("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?)");
+      for (const [key, sample, answer] of this.#unwritten) {
+        insert.run(this.#shelf, key, sample, answer.model ?? null, JSON.stringify(answer));
+      }
+    });
+    this.#unwritten = [];
+  }
+
+  /** A model that the shelf has never heard from means that the name now stands for another: the rest is void. */
+  #meet(model: string): void {
+    this.#modelsSeen.add(model);
+    this.#store.transaction(() => {
+      if (this.#store.statement("SELECT 1 FROM answers WHERE shelf = ? AND model = ?").get(this.#shelf, model)) return;
+      const { changes } = this.#store
+        .statement("DELETE FROM answers WHERE shelf = ? AND model NOT IN (SELECT value FROM json_each(?))")
+        .run(this.#shelf, JSON.stringify([...this.#modelsSeen]));
+      if (changes > 0) this.voided++;
+    });
+  }
+}

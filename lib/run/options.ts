@@ -1,0 +1,28 @@
+import type { Store } from "./store.ts";
+
+export interface Progress {
+  /** What is being sampled, such as "baseline" or "round 2". */
+  phase: string;
+  done: number;
+  total: number;
+}
+
+/** How samples are drawn, for baselines, gates and judges alike. */
+export interface RunOptions {
+  /** The store, or its folder. Without one nothing is cached or written. */
+  store?: string | Store;
+  /** Calls under way at once. Default: the suite's, else 8. */
+  concurrency?: number;
+  /**
+   * For a suite with a recording: `replay` it (the default), call the system `live` and leave it alone, or `record`
+   * into it whatever it lacks.
+   */
+  mode?: "replay" | "live" | "record";
+  /** Draws again what is cached or recorded, and replaces it. */
+  fresh?: boolean;
+  /** Stops the run. What was drawn until then stays in the store. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** The wait before the first retry, which doubles with each. Default: 250. */
+  retryMs?: number;
+}

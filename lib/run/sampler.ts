@@ -1,0 +1,184 @@
+import { InputError } from "../files/errors.ts";
+import { digest } from "../files/hash.ts";
+import type { Case } from "../suite/case.ts";
+import type { Budget } from "../suite/schema.ts";
+import type { Answer } from "../systems/answer.ts";
+import { CallError, type System } from "../systems/system.ts";
+import { Cache } from "./cache.ts";
+import { Caller } from "./caller.ts";
+import type { RunOptions } from "./options.ts";
+import type { Recording } from "./recording.ts";
+import type { Store } from "./store.ts";
+
+export const DEFAULT_CONCURRENCY = 8;
+/** With this many samples lost and no answer between them, the endpoint is down and the rest is not tried. */
+const LOSSES_IN_A_ROW = 3;
+
+/** One sample to draw. */
+export interface Job {
+  testCase: Case;
+  sample: number;
+}
+
+/** An answer, or why there is none: no more were recorded, the budget ran out, or it is in `failures`. */
+export type Drawn = Answer | "exhausted" | "budget" | "failed";
+
+export interface SamplerOptions extends Omit<RunOptions, "store"> {
+  store?: Store;
+  /** Samples drawn for one purpose are never served for another. */
+  purpose: string;
+  /** Read or added to, as `mode` says. The caller saves it. */
+  recording?: Recording;
+  budget?: Budget;
+  /** Ends the run at the first answer for which it is true. */
+  stopAt?(answer: Answer): boolean;
+  /** Whether a sample that is lost leaves the others worth drawing, however many are. */
+  tolerant?: boolean;
+}
+
+/** Draws samples of one system: from its recording, else the cache, else the system. */
+export class Sampler {
+  /** Answers by where they came from. */
+  readonly counts = { calls: 0, cached: 0, replayed: 0 };
+  /** What the calls cost. Null once one had no price. */
+  spent_usd: number | null = 0;
+  readonly failures: { case_id: string; message: string }[] = [];
+  /** The models that answered, in any way. */
+  readonly models = new Set<string>();
+  /** Why the rest of the samples were not tried. */
+  stopped?: CallError;
+  readonly cache?: Cache;
+  #options: SamplerOptions;
+  #caller: Caller;
+  #recording?: Recording;
+  #keys = new Map<Case, string>();
+  #used = { calls: 0, dollars: 0, since: performance.now() };
+
+  constructor(readonly system: System, options: SamplerOptions) {
+    const { store, purpose, recording, mode } = options;
+    this.#options = options;
+    this.#caller = new Caller(system, options.retryMs);
+    this.#recording = mode === "live" ? undefined : recording;
+    if (this.#recording && !system.sealed) {
+      throw new InputError("a recording of code would outlive edits to it: list its files under system.sources");
+    }
+    if (this.replays && options.fresh) throw new InputError("a replay has no fresh samples: add --live or --record");
+    if (store && system.sealed && !this.replays) {
+      this.cache = new Cache(store, digest([purpose, system.endpoint, system.model]));
+    }
+  }
+
+  /** Whether the recording is all there is. */
+  get replays(): boolean {
+    return this.#recording !== undefined && this.#options.mode !== "record";
+  }
+
+  /** The key of a case's samples. */
+  keyOf(testCase: Case): string {
+    return this.#keys.getOrInsertComputed(testCase, () => digest([testCase.id, this.system.request(testCase)]));
+  }
+
+  /** A sample that can be had without a call. */
+  stored({ testCase, sample }: Job): Answer | undefined {
+    if (this.#options.fresh || !(this.#recording || this.cache)) return undefined;
+    const key = this.keyOf(testCase);
+    const recorded = this.#recording?.get(key, sample);
+    const answer = recorded ?? this.cache?.get(key, sample);
+    if (answer) this.counts[recorded ? "replayed" : "cached"]++;
+    return answer;
+  }
+
+  /** Draws the jobs. What each gets does not depend on the order in which answers arrive. */
+  async draw(jobs: readonly Job[], phase: string): Promise<Drawn[]> {
+    const { concurrency = DEFAULT_CONCURRENCY, signal, onProgress, fresh } = this.#options;
+    signal?.throwIfAborted();
+    if (fresh) this.cache?.forget(jobs.filter((job) => job.sample === 0).map((job) => this.keyOf(job.testCase)));
+    const drawn: Drawn[] = jobs.map(() => "failed");
+    const dollarsBefore = this.#used.dollars;
+    let next = 0;
+    let done = 0;
+    let losses = 0;
+    let crash: { error: unknown } | undefined;
+    const halt = (error: unknown) => {
+      crash ??= { error };
+      this.#stop(new CallError("stopped"));
+    };
+    const onAbort = () => halt(signal!.reason);
+
+    const work = async () => {
+      while (next < jobs.length && !this.stopped) {
+        const index = next++;
+        try {
+          drawn[index] = await this.#drawOne(jobs[index]!);
+          losses = 0;
+        } catch (error) {
+          if (!(error instanceof CallError)) return halt(error);
+          if (error === this.stopped) return;
+          this.failures.push({ case_id: jobs[index]!.testCase.id, message: error.message });
+          const down = ++losses >= LOSSES_IN_A_ROW && !this.system.available && !this.#options.tolerant;
+          if (error.kind === "fatal" || down) this.#stop(error);
+        }
+        onProgress?.({ phase, done: ++done, total: jobs.length });
+      }
+    };
+    signal?.addEventListener("abort", onAbort);
+    try {
+      await Promise.all(Array.from({ length: Math.min(concurrency, jobs.length) }, work));
+    } finally {
+      signal?.removeEventListener("abort", onAbort);
+      this.#caller.rest();
+      this.cache?.flush();
+    }
+    if (crash) throw crash.error;
+    return this.#withinDollars(drawn, dollarsBefore);
+  }
+
+  async #drawOne(job: Job): Promise<Drawn> {
+    const { testCase, sample } = job;
+    if (sample >= (this.system.available?.(testCase) ?? Infinity)) return "exhausted";
+    // Stored samples count against the budget too, or each re-run would get further and could end elsewhere.
+    const { calls = Infinity, dollars = Infinity, minutes = Infinity } = this.#options.budget ?? {};
+    if (this.#used.calls >= calls || this.#used.dollars >= dollars) return "budget";
+    let answer = this.stored(job);
+    if (!answer && this.replays) return "exhausted";
+    if (!answer && minutes < Infinity && performance.now() - this.#used.since > minutes * 60_000) return "budget";
+    this.#used.calls++;
+    if (!answer) {
+      const request = this.system.request(testCase);
+      answer = await this.#caller.call(testCase, request, sample);
+      if (!this.system.available) {
+        this.counts.calls++;
+        this.spent_usd = this.spent_usd === null || answer.cost_usd === undefined
+          ? null
+          : this.spent_usd + answer.cost_usd;
+      }
+      this.cache?.put(this.keyOf(testCase), sample, answer);
+    }
+    if (!this.replays) this.#recording?.put(testCase.id, this.keyOf(testCase), sample, answer);
+    if (answer.model !== undefined) this.models.add(answer.model);
+    if (dollars < Infinity && answer.cost_usd === undefined && answer.output !== "") {
+      throw new InputError("a budget in dollars needs the cost of each call, which is unknown: set system.price");
+    }
+    this.#used.dollars += answer.cost_usd ?? 0;
+    if (this.#options.stopAt?.(answer)) this.#stop(new CallError("stopped early"));
+    return answer;
+  }
+
+  /** Calls under way when the dollars ran out are set aside, so that timing has no say in which samples count. */
+  #withinDollars(drawn: Drawn[], before: number): Drawn[] {
+    const dollars = this.#options.budget?.dollars;
+    if (dollars === undefined) return drawn;
+    this.#used.dollars = before;
+    return drawn.map((answer) => {
+      if (typeof answer === "string") return answer;
+      if (this.#used.dollars >= dollars) return "budget";
+      this.#used.dollars += answer.cost_usd ?? 0;
+      return answer;
+    });
+  }
+
+  #stop(reason: CallError): void {
+    this.stopped ??= reason;
+    this.#caller.stop(this.stopped);
+  }
+}
