@@ -1,0 +1,58 @@
+import type { Sample } from "../checks/sample.ts";
+import { passAllK } from "../stats/consistency.ts";
+
+const LARGEST_K = 5;
+
+/** How alike a system's answers to one case are. Each share is the chance that two samples of a case agree. */
+export interface Consistency {
+  /** Cases with several samples. */
+  cases: number;
+  same_verdict: number;
+  same_output: number;
+  /** The chance that `k` samples of a case all pass. */
+  pass_all_k: number;
+  k: number;
+}
+
+/**
+ * Baseline and candidate, on the same cases where the candidate has several samples of any. Agreement is counted by
+ * pairs, so that the side with more samples is not the worse for it.
+ */
+export function compareConsistency(
+  cases: readonly { baseline: readonly Sample[]; candidate: readonly Sample[] }[],
+): { baseline: Consistency | null; candidate: Consistency | null } {
+  const repeated = cases.filter((entry) => entry.candidate.length > 1);
+  const baseline = (repeated.length > 0 ? repeated : cases).map((entry) => entry.baseline).filter((all) =>
+    all.length > 1
+  );
+  const candidate = repeated.map((entry) => entry.candidate);
+  const k = [...baseline, ...candidate].reduce((fewest, samples) => Math.min(fewest, samples.length), LARGEST_K);
+  return { baseline: consistencyOf(baseline, k), candidate: consistencyOf(candidate, k) };
+}
+
+function consistencyOf(cases: readonly (readonly Sample[])[], k: number): Consistency | null {
+  if (cases.length === 0) return null;
+  const agreement = (aspect: (sample: Sample) => unknown) =>
+    cases.reduce((total, samples) => {
+      const seen = new Map<unknown, number>();
+      let pairs = 0;
+      for (const sample of samples) {
+        const value = aspect(sample);
+        const before = seen.get(value) ?? 0;
+        pairs += before;
+        seen.set(value, before + 1);
+      }
+      return total + 2 * pairs / (samples.length * (samples.length - 1));
+    }, 0) / cases.length;
+  return {
+    cases: cases.length,
+    same_verdict: agreement((sample) => sample.passed),
+    same_output: agreement((sample) => sample.output.trim()),
+    pass_all_k: passAllK(cases.map((samples) => ({ passes: passesIn(samples), samples: samples.length })), k),
+    k,
+  };
+}
+
+export function passesIn(samples: readonly Sample[]): number {
+  return samples.reduce((passes, sample) => passes + Number(sample.passed === true), 0);
+}

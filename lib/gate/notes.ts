@@ -1,0 +1,42 @@
+import { plural, some } from "../files/words.ts";
+import type { Sampler } from "../run/sampler.ts";
+import type { Change } from "./identity.ts";
+import type { GateOptions, Setup } from "./setup.ts";
+import type { Trial } from "./trial.ts";
+
+const BLIND_SPOTS = {
+  mock: "tool results were scripted, so a change in the real tools, their data or their failures is not seen",
+  replay: "tool results came from recorded traces, so neither today's tools nor calls off the recorded path are seen",
+  live: "the real tools ran, so their state is part of the result, and failures that did not happen are not seen",
+};
+
+/** What a reader should know about where the samples came from and what was compared. */
+export function notesOn(setup: Setup, sampler: Sampler, options: GateOptions, allowed: readonly Change[]): string[] {
+  const { suite, baseline, trials, tier, system } = setup;
+  const { calls, cached, replayed } = sampler.counts;
+  const count = (test: (trial: Trial) => boolean) => trials.filter(test).length;
+  const named = (test: (trial: Trial) => boolean) => {
+    const ids = trials.filter((trial) => test(trial) && !trial.testCase.holdout).map((trial) => trial.testCase.id);
+    return `${plural(count(test), "case")}${ids.length > 0 ? ` (${some(ids, 5)})` : ""}`;
+  };
+  const isUnpaired = (trial: Trial) => trial.baseline.length === 0;
+  const isUngated = (trial: Trial) => !trial.grader.gated;
+  const isKnown = (trial: Trial) => Object.hasOwn(suite.known_failures, trial.testCase.id);
+  const ids = new Set(suite.cases.map((testCase) => testCase.id));
+  const removed = baseline?.cases.filter((entry) => !ids.has(entry.id)).length ?? 0;
+  const regraded = count((trial) => trial.regraded);
+  const model = [...sampler.models].join(", ") || system.label;
+  return [
+    sampler.replays && replayed > 0 && `This is a replay of recorded answers of ${model}; no model was called.`,
+    calls === 0 && cached > 0 && "Every sample came from the cache, so the endpoint was not checked.",
+    (options.fresh ?? tier.fresh) && calls > 0 && "The samples were drawn afresh, and replace the cached ones.",
+    ...allowed.map((change) => `Compared across a deliberate change: ${change.text}.`),
+    baseline?.runs === 1 && "The baseline is a single run and has no measured noise floor: the paired test decides.",
+    regraded > 0 && `The checks of ${plural(regraded, "case")} have changed, so the baseline's outputs were regraded.`,
+    count(isUnpaired) > 0 && `Unpaired, being new or changed, and graded alone: ${named(isUnpaired)}.`,
+    removed > 0 && `The baseline has ${plural(removed, "case")} that the suite no longer does.`,
+    count(isUngated) > 0 && `Ungated, having no exact check: ${named(isUngated)}.`,
+    count(isKnown) > 0 && `Listed as known failures: ${named(isKnown)}.`,
+    baseline?.identity.rung && `Rung ${tier.rung}: ${BLIND_SPOTS[tier.rung]}.`,
+  ].filter((note) => typeof note === "string");
+}

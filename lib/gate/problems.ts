@@ -1,0 +1,88 @@
+import { relative } from "node:path";
+import { plural } from "../files/words.ts";
+import type { Sampler } from "../run/sampler.ts";
+import type { Suite } from "../suite/suite.ts";
+import type { Tier } from "../suite/tiers.ts";
+import type { Finding } from "./finding.ts";
+import type { Change } from "./identity.ts";
+import type { Trial } from "./trial.ts";
+
+/** The command line that does something for a suite, to be copied from a report. */
+export function commandFor(command: string, suite: Suite, tier: Tier, flags = ""): string {
+  const file = suite.file === undefined ? "SUITE" : relative(Deno.cwd(), suite.file);
+  const path = /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
+  return `\`${
+    ["errorbar", command, path, tier.name === "pr" ? "" : `--tier ${tier.name}`, flags].filter(Boolean).join(" ")
+  }\``;
+}
+
+export function noBaseline(suite: Suite, tier: Tier): Finding {
+  return {
+    verdict: "stale",
+    rule: "no_baseline",
+    message: "There is no baseline to compare with.",
+    next: `Record one from the version that you trust: ${commandFor("baseline", suite, tier)}.`,
+  };
+}
+
+export function changedIdentity(changes: readonly Change[], suite: Suite, tier: Tier): Finding {
+  const onlyJudge = changes.every((change) => change.of === "judge");
+  const across = changes.some((change) => change.of === "model")
+    ? ` If the change is meant, first compare across it: ${commandFor("gate", suite, tier, "--allow-change model")}.`
+    : "";
+  return {
+    verdict: "stale",
+    rule: "identity",
+    message: `The baseline no longer applies: ${changes.map((change) => change.text).join("; ")}.`,
+    next: onlyJudge
+      ? `Rejudge its outputs: ${commandFor("baseline", suite, tier, "--update")}.`
+      : `Record a new one: ${commandFor("baseline", suite, tier)}.${across}`,
+  };
+}
+
+export function mostlyUnpaired(trials: readonly Trial[], suite: Suite, tier: Tier): Finding | undefined {
+  const unpaired = trials.filter((trial) => trial.baseline.length === 0).length;
+  return unpaired <= trials.length / 2 ? undefined : {
+    verdict: "stale",
+    rule: "unpaired",
+    message: `The baseline lacks ${unpaired} of the ${
+      plural(trials.length, "case")
+    }: they are new, or their input has changed.`,
+    next: `Add them from the version that you trust: ${commandFor("baseline", suite, tier, "--update")}.`,
+  };
+}
+
+/** Samples that were lost, or cases that have none. */
+export function missingSamples(sampler: Sampler, unanswered: readonly Trial[]): Finding | undefined {
+  const { failures, stopped, system } = sampler;
+  const infra = { verdict: "infra", rule: "missing_samples" } as const;
+  if (failures.length > 0) {
+    const cause = (stopped ?? failures.toSorted((a, b) => a.case_id < b.case_id ? -1 : 1)[0]!).message.replace(
+      /\.$/,
+      "",
+    );
+    const lost = stopped
+      ? `${system.label} gives no answers`
+      : `No answer came for ${plural(failures.length, "sample")}`;
+    return {
+      ...infra,
+      message: `${lost}: ${cause}.`,
+      cases: [...new Set(failures.map((failure) => failure.case_id))].sort(),
+      next: `Mend the cause and run again.${sampler.cache ? " The samples drawn so far are kept." : ""}`,
+    };
+  }
+  if (unanswered.length === 0) return undefined;
+  const cases = unanswered.map((trial) => trial.testCase.id);
+  if (!sampler.replays) {
+    const message = `${system.label} has no output for ${plural(cases.length, "case")}.`;
+    return { ...infra, message, cases, next: "Give every case at least one row, with its id as case_id." };
+  }
+  return {
+    ...infra,
+    rule: "not_recorded",
+    message: `The recording has no answer for ${plural(cases.length, "case")}: the prompt, the model or the cases ` +
+      "have changed since it was made.",
+    cases,
+    next: `Ask ${system.label} itself with --live, or with --record to keep its answers.`,
+  };
+}

@@ -1,0 +1,104 @@
+import type { Sample } from "../checks/sample.ts";
+import type { Case } from "../suite/case.ts";
+import { isCritical, riskOf, type Suite } from "../suite/suite.ts";
+import type { Message } from "../systems/answer.ts";
+import type { System } from "../systems/system.ts";
+import type { Rung } from "../systems/tools.ts";
+import type { Consistency } from "./consistency.ts";
+import { passesIn } from "./consistency.ts";
+import type { Decision } from "./decide/evidence.ts";
+import type { Expense } from "./expense.ts";
+import { type Finding, type Verdict, VERDICTS } from "./finding.ts";
+import type { JudgeSummary } from "./judging.ts";
+import type { Trial } from "./trial.ts";
+
+/** The version of the JSON that `--json` writes and the store keeps. */
+export const RESULT_VERSION = 1;
+
+/** One case of a result. */
+export interface CaseResult {
+  id: string;
+  tags: string[];
+  risk?: Case["risk"];
+  critical: boolean;
+  input: unknown;
+  /** The case's own context. The suite's is in `messages`. */
+  context?: Case["context"];
+  /** What the case itself expects: `expected`, else `expected_json`, else `expected_behavior`. */
+  expected?: unknown;
+  /** What was sent, where errorbar made the prompt. */
+  messages?: Message[];
+  /** Each baseline sample's grade, and the first sample that went the way that most did. */
+  baseline_passed: (boolean | null)[];
+  baseline_sample?: Sample;
+  /** Samples past this many were drawn because of what the first showed: never average over them. */
+  first_samples: number;
+  samples: Sample[];
+}
+
+/** All that a gate found. Held-out cases count in its totals and appear nowhere else. */
+export interface GateResult extends Omit<Decision, "suite"> {
+  version: number;
+  suite: string;
+  tier: string;
+  verdict: Verdict;
+  /** The findings' messages, most serious first. */
+  reasons: string[];
+  /** What a reader should know about how the verdict was reached. */
+  notes: string[];
+  system: string;
+  /** The models that answered. */
+  answered: string[];
+  prompt_version: string | null;
+  /** Null where no tools are run. */
+  rung: Rung | null;
+  baseline_runs: number;
+  /** Answers that the system was called for, that came from the cache, and that came from a recording. */
+  calls: number;
+  cached: number;
+  replayed: number;
+  /** What the calls cost. Null if unknown. */
+  spent_usd: number | null;
+  pass_rate: Decision["suite"];
+  /** Mean dollars a sample. */
+  cost: Expense;
+  /** p95, in milliseconds. */
+  latency: Expense;
+  consistency: { baseline: Consistency | null; candidate: Consistency | null };
+  /** Cases that the baseline lacks, and cases that no exact check grades. */
+  unpaired: string[];
+  ungated: string[];
+  /** How many held-out cases were run. */
+  held_out: number;
+  judge?: JudgeSummary;
+  cases: CaseResult[];
+}
+
+/** The result with further findings, and the verdict and reasons that follow from them all. */
+export function withFindings(result: GateResult, more: readonly Finding[]): GateResult {
+  const rank = (finding: Finding) => VERDICTS.indexOf(finding.verdict);
+  // A finding of `pass` only says how sure the pass is, which no other verdict needs.
+  const all = [...result.findings, ...more].sort((a, b) => rank(a) - rank(b));
+  const findings = all.filter((finding) => finding.verdict !== "pass" || all[0]!.verdict === "pass");
+  const reasons = findings.map((finding) => finding.message);
+  return { ...result, verdict: findings[0]?.verdict ?? "pass", reasons, findings };
+}
+
+export function caseResult(suite: Suite, system: System, trial: Trial): CaseResult {
+  const { testCase, baseline, first_samples, candidate } = trial;
+  const usual = passesIn(baseline) * 2 >= baseline.length;
+  return {
+    id: testCase.id,
+    tags: testCase.tags ?? [],
+    risk: riskOf(suite, testCase),
+    critical: isCritical(suite, testCase),
+    input: testCase.input,
+    context: testCase.context === suite.context ? undefined : testCase.context,
+    expected: testCase.expected ?? testCase.expected_json ?? testCase.expected_behavior,
+    messages: system.request(testCase).messages,
+    baseline_passed: baseline.map((sample) => sample.passed),
+    baseline_sample: baseline.find((sample) => sample.passed === usual) ?? baseline[0],
+    first_samples,
+    samples: candidate,
+  };
+}

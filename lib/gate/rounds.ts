@@ -1,0 +1,63 @@
+import { resolve } from "node:path";
+import { InputError } from "../files/errors.ts";
+import { Recording } from "../run/recording.ts";
+import { type Job, Sampler } from "../run/sampler.ts";
+import type { Store } from "../run/store.ts";
+import { isCritical } from "../suite/suite.ts";
+import { plan } from "./decide/mod.ts";
+import { isStranger } from "./identity.ts";
+import type { GateOptions, Setup } from "./setup.ts";
+import { evidenceOf, type Trial } from "./trial.ts";
+
+/** The recording that a gate replays or adds to, if any. */
+export function recordingFor({ suite }: Setup, { mode, recording }: GateOptions): Recording | undefined {
+  if (recording) return recording;
+  if (suite.recording !== undefined) {
+    return mode === "live" ? undefined : new Recording(resolve(suite.folder, suite.recording));
+  }
+  if (mode === "record" && !suite.judge?.recording) {
+    throw new InputError("name the file to record into, under recording", suite);
+  }
+}
+
+export function candidateSampler(setup: Setup, options: GateOptions, store: Store | undefined): Sampler {
+  const { suite, tier, system, baseline } = setup;
+  return new Sampler(system, {
+    ...options,
+    store,
+    purpose: "candidate",
+    concurrency: options.concurrency ?? suite.concurrency,
+    fresh: options.fresh ?? tier.fresh,
+    budget: options.budget ?? tier.budget,
+    stopAt: (answer) => !options.allowChange && isStranger(baseline!.identity, answer.model),
+  });
+}
+
+/** Samples and grades round by round, for as long as the plan wants more and nothing has gone wrong. */
+export async function sampleRounds({ suite, trials, settings }: Setup, sampler: Sampler): Promise<void> {
+  const gated = trials.filter((trial) => trial.grader.gated);
+  // A budget that runs out should have been spent on the critical cases.
+  const { true: critical = [], false: rest = [] } = Object.groupBy(
+    trials,
+    (trial) => `${isCritical(suite, trial.testCase)}`,
+  );
+  for (let round = 1; sampler.failures.length === 0 && !sampler.stopped; round++) {
+    const wanted = new Map(plan(evidenceOf(suite, gated), settings).map((count, index) => [gated[index]!, count]));
+    const jobs: (Job & { trial: Trial })[] = [];
+    for (const trial of [...critical, ...rest]) {
+      const count = trial.closed ? 0 : wanted.get(trial) ?? trial.first_samples;
+      for (let sample = trial.candidate.length; sample < count; sample++) {
+        jobs.push({ testCase: trial.testCase, sample, trial });
+      }
+    }
+    if (jobs.length === 0) return;
+
+    const drawn = await sampler.draw(jobs, round === 1 ? "sampling" : `resampling ${round - 1}`);
+    for (const [index, answer] of drawn.entries()) {
+      const { trial } = jobs[index]!;
+      if (typeof answer === "string") trial.closed ??= answer === "budget" ? answer : "exhausted";
+      // After a gap in a case's samples the later ones count only as part of an `infra` report.
+      else if (!trial.closed || sampler.failures.length > 0) trial.candidate.push(await trial.grader.grade(answer));
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import { InputError } from "../files/errors.ts";
+import type { RunOptions } from "../run/options.ts";
+import type { Recording } from "../run/recording.ts";
+import type { Budget } from "../suite/schema.ts";
+import type { Suite } from "../suite/suite.ts";
+import { casesOf, type Tier, tierOf } from "../suite/tiers.ts";
+import { openSystem } from "../systems/open.ts";
+import type { System } from "../systems/system.ts";
+import type { Baseline } from "./baseline.ts";
+import type { Settings } from "./decide/evidence.ts";
+import type { Finding } from "./finding.ts";
+import { type Change, changesBetween, identityOf } from "./identity.ts";
+import { changedIdentity, mostlyUnpaired, noBaseline } from "./problems.ts";
+import { pairCases, settingsOf, type Trial } from "./trial.ts";
+
+export interface GateOptions extends RunOptions {
+  /** Default: `pr`. */
+  tier?: string;
+  /** A fixed design: this many samples of each case (more where a slice says so), and no resampling. */
+  samples?: number;
+  /** Replaces the tier's and the suite's. */
+  budget?: Budget;
+  /** Compares across a deliberate change of model or parameters. */
+  allowChange?: "model";
+  /** Replayed or added to in place of the suite's own. */
+  recording?: Recording;
+  /** Findings from outside the samples, which count towards the verdict. */
+  findings?: readonly Finding[];
+}
+
+/** All that is known of a gate before its first call. */
+export interface Setup {
+  suite: Suite;
+  baseline: Baseline | null;
+  tier: Tier;
+  system: System;
+  trials: Trial[];
+  settings: Settings;
+  /** Changes of identity that the caller allowed. */
+  allowed: Change[];
+  stale?: Finding;
+  /** The recorded outputs are the very ones that the baseline was made from. */
+  selfComparison: boolean;
+}
+
+/** Selects and pairs the cases, opens the system, and finds out whether the baseline still applies. */
+export async function withSetup<T>(
+  suite: Suite,
+  baseline: Baseline | null,
+  options: GateOptions,
+  work: (setup: Setup) => T | Promise<T>,
+): Promise<T> {
+  for (const name of ["samples", "concurrency"] as const) {
+    const value = options[name] ?? 1;
+    if (!Number.isInteger(value) || value < 1) throw new InputError(`${name} must be a whole number, 1 or more`);
+  }
+  const tier = tierOf(suite, options.tier);
+  const cases = casesOf(suite, tier);
+  if (cases.length === 0) throw new InputError(`tier ${tier.name} selects no case`, suite);
+  const trials = await pairCases(suite, cases, baseline, options.samples ?? tier.samples);
+  const opened = await openSystem(suite, tier.rung);
+  try {
+    const changes = (baseline ? changesBetween(baseline.identity, identityOf(suite, opened, tier)) : [])
+      .filter((change) => change.of !== "judge" || tier.judges !== 0);
+    const allowed = changes.filter((change) => change.of === options.allowChange);
+    const blocking = changes.filter((change) => !allowed.includes(change));
+    const stale = !baseline
+      ? noBaseline(suite, tier)
+      : blocking.length > 0
+      ? changedIdentity(blocking, suite, tier)
+      : mostlyUnpaired(trials, suite, tier);
+
+    const unchanged = opened.version !== null && opened.version === baseline?.prompt_version && allowed.length === 0;
+    const rereads = unchanged && opened.available !== undefined;
+    const hasMore = rereads && trials.every((trial) => opened.available!(trial.testCase) > trial.baseline.length);
+    return await work({
+      suite,
+      baseline,
+      tier,
+      system: hasMore ? pastBaseline(opened, trials) : opened,
+      trials,
+      settings: settingsOf(suite, {
+        fixed: options.samples !== undefined,
+        same_system: unchanged && opened.sealed,
+      }),
+      allowed,
+      stale,
+      selfComparison: rereads && !hasMore,
+    });
+  } finally {
+    await opened.close?.();
+  }
+}
+
+/** Where the baseline took the first samples of a file of outputs, the candidate is the rest. */
+function pastBaseline(system: System, trials: readonly Trial[]): System {
+  const taken = new Map(trials.map((trial) => [trial.testCase, trial.baseline.length]));
+  return {
+    ...system,
+    available: (testCase) => system.available!(testCase) - taken.get(testCase)!,
+    answer: (testCase, { request, sample, signal }) =>
+      system.answer(testCase, { request, signal, sample: sample + taken.get(testCase)! }),
+  };
+}
