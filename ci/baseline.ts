@@ -1,0 +1,46 @@
+import { relative } from "node:path";
+import {
+  baselinePath,
+  InputError,
+  loadSuite,
+  outlookReport,
+  previewGate,
+  readBaseline,
+  recordBaseline,
+  updateBaseline,
+  writeBaseline,
+} from "../lib/mod.ts";
+import { type Command, defineCommand } from "./support/command.ts";
+import { print, printReport, withProgress } from "./support/output.ts";
+import { RUN_OPTIONS, runOptions } from "./support/run_options.ts";
+
+export const command: Command = defineCommand({
+  usage: "baseline SUITE [options]",
+  about: "Runs the version that you trust several times, and writes the file that gates compare with. Commit it.",
+  options: {
+    runs: { value: "N", help: "how many times to run every case (default: 10)" },
+    update: { help: "keep the baseline's samples: regrade, rejudge, and sample only the cases that it lacks" },
+    tier: { value: "NAME", help: "record that tier's own baseline, such as release" },
+    baseline: { value: "FILE", help: "where to write it (default: baselines/NAME.jsonl)" },
+    ...RUN_OPTIONS,
+  },
+}, async (values, [path, ...rest], signal) => {
+  if (path === undefined || rest.length > 0) throw new InputError("name one suite: errorbar baseline SUITE");
+  if (values.update && values.runs) {
+    throw new InputError("--update keeps the baseline's number of runs: leave out --runs");
+  }
+  const suite = await loadSuite(path);
+  const { runs, tier } = values;
+  const file = values.baseline ?? baselinePath(suite, tier);
+  const old = values.update ? readBaseline(file) : null;
+  if (values.update && !old) throw new InputError("there is no baseline to update: leave out --update", { file });
+
+  const baseline = await withProgress(suite.name, (onProgress) => {
+    const options = { ...runOptions(values, suite, signal), tier, onProgress };
+    return old ? updateBaseline(suite, old, options) : recordBaseline(suite, { ...options, runs });
+  });
+  writeBaseline(file, baseline);
+  print(`Wrote ${relative(Deno.cwd(), file)}. Commit it.\n`);
+  printReport(outlookReport(await previewGate(suite, baseline, { tier, mode: "live" })));
+  return 0;
+});

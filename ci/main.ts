@@ -1,0 +1,68 @@
+// The errorbar command. Each file beside this one is a command; this one picks it and owns the exit code.
+import { dirname } from "node:path";
+import { InfraError, InputError, messageOf, unknownName } from "../lib/mod.ts";
+import type { Command } from "./support/command.ts";
+import { print, warn } from "./support/output.ts";
+
+const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {
+  gate: ["say whether a change made things worse", () => import("./gate.ts")],
+  baseline: ["record the version that you trust", () => import("./baseline.ts")],
+};
+
+const BAD_INPUT = 2;
+const INFRA = 3;
+const INTERRUPTED = 130;
+
+async function main([name, ...args]: string[], signal: AbortSignal): Promise<number> {
+  if (name === undefined || ["help", "--help", "-h"].includes(name)) {
+    const lines = Object.entries(COMMANDS).map(([name, [summary]]) => `  ${name.padEnd(10)} ${summary}`);
+    print(`Usage: errorbar COMMAND [--help]\n\n${lines.join("\n")}`);
+    return name === undefined ? BAD_INPUT : 0;
+  }
+  if (!Object.hasOwn(COMMANDS, name)) throw new InputError(unknownName("command", name, Object.keys(COMMANDS)));
+  const { command } = await COMMANDS[name]![1]();
+  return await command(args, signal);
+}
+
+let exiting = false;
+
+function exit(code: number): never {
+  exiting = true;
+  Deno.exit(code);
+}
+
+/** Whatever goes wrong, the exit code is neither a pass's 0 nor a regression's 1. */
+function fail(error: unknown): never {
+  const expected = error instanceof InputError || error instanceof InfraError;
+  warn(
+    `error: ${
+      expected ? messageOf(error).replaceAll(`${Deno.cwd()}/`, "") : `unexpected failure: ${messageOf(error)}`
+    }`,
+  );
+  if (!expected && Deno.env.has("ERRORBAR_DEBUG")) warn(String((error as Error)?.stack));
+  exit(error instanceof InputError ? BAD_INPUT : INFRA);
+}
+
+// `deno task` starts in the folder of deno.json, and paths are meant from where the user stands.
+const userFolder = Deno.env.get("INIT_CWD");
+if (userFolder && Deno.cwd() === dirname(import.meta.dirname!)) Deno.chdir(userFolder);
+
+const interrupt = new AbortController();
+for (const name of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {
+  Deno.addSignalListener(name, () => {
+    // A second signal, or work that cannot be interrupted, gets no further grace.
+    if (interrupt.signal.aborted) exit(INTERRUPTED);
+    interrupt.abort();
+    setTimeout(() => exit(INTERRUPTED), 3000);
+  });
+}
+// Users' suites and systems run in this process, and may crash it or end it.
+addEventListener("unhandledrejection", (event) => fail(event.reason));
+addEventListener("error", (event) => fail(event.error));
+addEventListener("unload", () => exiting || fail(new InfraError("the process was ended before there was a result")));
+
+main(Deno.args, interrupt.signal).then(exit, (error) => {
+  if (!interrupt.signal.aborted) fail(error);
+  warn("Interrupted. The samples drawn so far are kept.");
+  exit(INTERRUPTED);
+});

@@ -1,0 +1,44 @@
+import { inert, type Progress, redactor, type Report, toTerminal } from "../../lib/mod.ts";
+
+const WIDEST = 120;
+const BAR = 30;
+const REDRAW_MS = 80;
+const LOG_EVERY_MS = 10_000;
+
+/** Writes a line to standard output, without secrets or anything that a terminal or CI runner would obey. */
+export function print(text: string): void {
+  console.log("%s", inert(redactor()(text)));
+}
+
+/** The same, to standard error. */
+export function warn(text: string): void {
+  console.error("%s", inert(redactor()(text)));
+}
+
+export function printReport(report: Report): void {
+  const isTerminal = Deno.stdout.isTerminal();
+  const width = isTerminal ? Math.min(Deno.consoleSize().columns || WIDEST, WIDEST) : undefined;
+  console.log("%s", redactor()(toTerminal(report, { color: isTerminal && !Deno.noColor, width })));
+}
+
+/** Shows progress while work runs: a bar on a terminal, and in a log a plain line now and then. */
+export async function withProgress<T>(
+  name: string,
+  work: (onProgress: (progress: Progress) => void) => Promise<T>,
+): Promise<T> {
+  const isTerminal = Deno.stderr.isTerminal() && !Deno.env.has("CI");
+  const draw = (text: string) => Deno.stderr.writeSync(new TextEncoder().encode(`\r\x1b[K${text}`));
+  let last = performance.now();
+  try {
+    return await work(({ phase, done, total }) => {
+      if (performance.now() - last < (isTerminal ? REDRAW_MS : LOG_EVERY_MS)) return;
+      last = performance.now();
+      const filled = Math.floor(BAR * done / total);
+      if (isTerminal) {
+        draw(`${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${done}/${total} ${inert(`${name}: ${phase}`)}`);
+      } else warn(`${name}: ${phase}, ${done} of ${total}`);
+    });
+  } finally {
+    if (isTerminal) draw("");
+  }
+}

@@ -1,0 +1,16 @@
+import { InputError, type RunOptions, storePath, type Suite } from "../../lib/mod.ts";
+import type { Values } from "./command.ts";
+
+/** The options of every command that draws samples. */
+export const RUN_OPTIONS = {
+  store: { value: "DIR", help: "the sample cache and run history (default: .errorbar beside baselines/)" },
+  concurrency: { value: "N", help: "calls under way at once (default: 8)" },
+  live: { help: "call the model, and leave the suite's recordings alone" },
+  record: { help: "call the model for whatever the suite's recordings lack, and add it to them" },
+} as const;
+
+export function runOptions(values: Values<typeof RUN_OPTIONS>, suite: Suite, signal: AbortSignal): RunOptions {
+  const { store = storePath(suite), concurrency, live, record } = values;
+  if (live && record) throw new InputError("give --live or --record, not both");
+  return { store, concurrency, mode: record ? "record" : live ? "live" : "replay", signal };
+}

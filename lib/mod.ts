@@ -1,0 +1,41 @@
+// errorbar's public API. Notebooks and the commands import nothing else from lib/.
+
+export { InfraError, InputError, messageOf, unknownName } from "./files/errors.ts";
+export { redactor } from "./files/secrets.ts";
+export { exists, writeWhole } from "./files/text.ts";
+export { plural } from "./files/words.ts";
+
+export type { Case } from "./suite/case.ts";
+export { findSuites, loadSuite } from "./suite/load.ts";
+export type { Budget, Policy, SuiteDefinition } from "./suite/schema.ts";
+export { defineSuite, type Suite } from "./suite/suite.ts";
+
+export type { Answer, Message, ToolCall } from "./systems/answer.ts";
+export type { CallContext, SystemFunction } from "./systems/config.ts";
+
+export type { Sample } from "./checks/sample.ts";
+export type { Check, CheckFunction } from "./checks/schema.ts";
+
+export type { Progress, RunOptions } from "./run/options.ts";
+export { Store } from "./run/store.ts";
+
+export * from "./judge/mod.ts";
+export * from "./stats/mod.ts";
+
+export { type Baseline, baselinePath, readBaseline, storePath, writeBaseline } from "./gate/baseline.ts";
+export * from "./gate/decide/mod.ts";
+export { type Finding, type Verdict, VERDICTS, worst } from "./gate/finding.ts";
+export { runGate } from "./gate/gate.ts";
+export { listRuns, readRun, type RunRow } from "./gate/history.ts";
+export { type Outlook, previewGate } from "./gate/outlook.ts";
+export { type BaselineOptions, recordBaseline, updateBaseline } from "./gate/record.ts";
+export type { CaseResult, GateResult } from "./gate/result.ts";
+export type { GateOptions } from "./gate/setup.ts";
+
+export type { Report } from "./report/blocks.ts";
+export { gateReport } from "./report/gate.ts";
+export { inert } from "./report/inert.ts";
+export { toJson } from "./report/json.ts";
+export { toMarkdown } from "./report/markdown.ts";
+export { outlookReport } from "./report/outlook.ts";
+export { toTerminal } from "./report/terminal.ts";

@@ -1,0 +1,35 @@
+import type { Verdict } from "../gate/finding.ts";
+
+/** A report before it has a format. All text in it is plain: each renderer escapes it for its own medium. */
+export interface Report {
+  /** Colours the headline. */
+  verdict?: Verdict;
+  title: string;
+  /** One sentence. */
+  lead: string;
+  sections: Section[];
+}
+
+export interface Section {
+  title?: string;
+  blocks: Block[];
+  /** Detail that a hurried reader can skip, where the medium can fold it. */
+  folded?: boolean;
+}
+
+export type Block =
+  /** Our own sentences, in which `backticks` mark a command. */
+  | { kind: "text"; text: string }
+  | { kind: "list"; items: string[] }
+  | { kind: "table"; head: string[]; rows: string[][] }
+  /** One case: its fields are users' and models' text, shown as it is. */
+  | { kind: "case"; title: string; summary: string; fields: [label: string, text: string][]; link?: string };
+
+/** A section, or none if there is nothing to put in it. */
+export function section(title: string | undefined, blocks: (Block | false | undefined)[], folded = false): Section[] {
+  const filled = blocks.filter((block) => !!block)
+    .filter((block) =>
+      (block.kind === "list" ? block.items : block.kind === "table" ? block.rows : [block]).length > 0
+    );
+  return filled.length === 0 ? [] : [{ title, blocks: filled, folded }];
+}

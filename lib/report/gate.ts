@@ -1,0 +1,155 @@
+import { dollars, duration, grouped, percent, plural, points, some } from "../files/words.ts";
+import type { Comparison } from "../gate/decide/evidence.ts";
+import type { Expense } from "../gate/expense.ts";
+import type { GateResult } from "../gate/result.ts";
+import { type Block, type Report, type Section, section } from "./blocks.ts";
+import { caseBlock, type ChangedCase, changedCases } from "./changed_cases.ts";
+import { NONE, pValue, signed, spread } from "./figures.ts";
+import { judgeSections } from "./judge.ts";
+
+export interface GateReportOptions {
+  /** How many worsened cases to show in full. Default: 10. */
+  cases?: number;
+}
+
+const SLICES_SHOWN = 40;
+const STATUS_ORDER: Comparison["status"][] = ["worse", "unproven", "better", "same"];
+
+/** A gate's result in reading order: the verdict, the figures, the cases, what to do. */
+export function gateReport(result: GateResult, { cases = 10 }: GateReportOptions = {}): Report {
+  const { verdict, findings } = result;
+  const [first, ...others] = findings;
+  const measured = verdict !== "stale" && verdict !== "infra";
+  const affected = (ids: string[] = []) => ids.length > 0 ? ` (${some(ids, 5)})` : "";
+  const changed = changedCases(result).filter((entry) => measured || (entry.worse && entry.detail.critical));
+  return {
+    verdict,
+    title: `${verdict.toUpperCase()}: ${result.suite}${result.tier === "pr" ? "" : ` (${result.tier})`}`,
+    lead: first!.message + (measured ? "" : affected(first!.cases)),
+    sections: [
+      ...section(undefined, [{
+        kind: "list",
+        items: others.map((finding) => finding.message + affected(finding.cases)),
+      }]),
+      ...section(undefined, [
+        measured && { kind: "text", text: provenance(result) },
+        { kind: "list", items: result.notes },
+      ]),
+      ...measured ? [...figures(result), ...slices(result), ...judgeSections(result)] : [],
+      ...caseSections(changed, cases),
+      ...section("Next", [{ kind: "list", items: nextSteps(result) }]),
+    ],
+  };
+}
+
+function provenance(result: GateResult): string {
+  const { calls, cached, replayed, spent_usd, held_out } = result;
+  const sources = [
+    `${plural(calls, "call")}${calls > 0 && spent_usd !== null ? ` for ${dollars(spent_usd)}` : ""}`,
+    cached > 0 && `${grouped(cached)} cached`,
+    replayed > 0 && `${grouped(replayed)} replayed`,
+  ].filter(Boolean);
+  const hidden = held_out > 0 ? `, ${grouped(held_out)} of them held out,` : "";
+  return `${plural(result.cases.length + held_out, "case")}${hidden} on ${result.system}, against a baseline of ` +
+    `${plural(result.baseline_runs, "run")}: ${sources.join(", ")}.`;
+}
+
+function figures(
+  { pass_rate: rate, cost, latency, consistency: { baseline, candidate }, ...result }: GateResult,
+): Section[] {
+  const expense = (name: string, of: Expense, spell: (value: number) => string) => {
+    const side = (key: "baseline" | "candidate") =>
+      of[key] === null ? "unknown" : spread(of[key], of[`${key}_interval`], spell);
+    return [name, side("baseline"), side("candidate"), of.change === null ? NONE : `${signed(of.change)}%`];
+  };
+  const either = candidate ?? baseline;
+  const alike = (name: string, key: "same_verdict" | "same_output" | "pass_all_k") =>
+    either ? [[name, ...[baseline, candidate].map((side) => side ? percent(side[key]) : NONE), ""]] : [];
+  const rows = [
+    [
+      "pass rate",
+      spread(rate.baseline, rate.baseline_interval),
+      spread(rate.candidate, rate.candidate_interval),
+      rate.change === null ? NONE : `${spread(rate.change, rate.change_interval, signed)} points`,
+    ],
+    expense("cost a sample", cost, dollars),
+    expense("p95 latency", latency, duration),
+    ...alike("same verdict", "same_verdict"),
+    ...alike("same output", "same_output"),
+    ...alike(`pass^${either?.k}`, "pass_all_k"),
+  ];
+  const confirmed = (ids: string[], word: string) =>
+    ids.length > 0 ? ` (${grouped(ids.length)} confirmed ${word})` : "";
+  const sentences = [
+    "Brackets hold 95% intervals.",
+    either && `Consistency is over the ${plural(either.cases, "case")} with several samples.`,
+    rate.floor !== null && `An unchanged system stays above the noise floor of ${percent(rate.floor)} 95 times in 100.`,
+    rate.resampled_change !== null &&
+    `With the flaky cases sampled further, the change is ${signed(rate.resampled_change)} points.`,
+    result.verdict !== "pass" && rate.detectable_drop !== null &&
+    `The smallest visible drop is ${points(rate.detectable_drop)}.`,
+    `${plural(result.pass_to_fail.length, "case")} went from pass to fail${confirmed(result.broken, "broken")} and ` +
+    `${grouped(result.fail_to_pass.length)} from fail to pass${confirmed(result.fixed, "fixed")}.`,
+  ];
+  return section(undefined, [
+    { kind: "table", head: ["", "baseline", "candidate", "change"], rows },
+    rate.cases > 0 && { kind: "text", text: sentences.filter(Boolean).join(" ") },
+  ]);
+}
+
+function slices({ slices }: GateResult): Section[] {
+  const sorted = slices.toSorted((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
+  const rows = sorted.slice(0, SLICES_SHOWN).map((slice) => [
+    slice.name,
+    grouped(slice.cases),
+    spread(slice.baseline, null),
+    spread(slice.candidate, null),
+    spread(slice.change, slice.change_interval, signed),
+    spread(slice.floor, null),
+    slice.status === "same"
+      ? ""
+      : slice.status + (slice.status === "better" || slice.p_value === null ? "" : `, ${pValue(slice.p_value)}`),
+  ]);
+  return section("Slices", [
+    { kind: "table", head: ["slice", "cases", "baseline", "candidate", "change, points", "floor", ""], rows },
+    more(sorted.slice(SLICES_SHOWN).map((slice) => slice.name)),
+  ], sorted.every((slice) => slice.status === "same"));
+}
+
+function more(names: readonly string[]): Block | false {
+  return names.length > 0 && { kind: "text", text: `And ${grouped(names.length)} more: ${some(names)}.` };
+}
+
+function caseSections(changed: readonly ChangedCase[], most: number): Section[] {
+  const list = (title: string, entries: ChangedCase[], shown: number, folded: boolean) =>
+    section(`${title} (${grouped(entries.length)})`, [
+      ...entries.slice(0, shown).map(caseBlock),
+      more(entries.slice(shown).map((entry) => entry.detail.id)),
+    ], folded);
+  const { urgent = [], worse = [], better = [] } = Object.groupBy(
+    changed,
+    ({ worse, detail }) => !worse ? "better" : detail.critical || detail.risk === "high" ? "urgent" : "worse",
+  );
+  return [
+    ...list("Critical and high-risk cases that failed", urgent, most, false),
+    ...list("Cases that got worse", worse, Math.max(most - urgent.length, Math.min(most, 3)), true),
+    ...list("Cases that got better", better, Math.min(most, 2), true),
+  ];
+}
+
+function nextSteps({ verdict, findings, unpaired, fixed }: GateResult): string[] {
+  const steps = new Set(findings.flatMap((finding) => finding.next ?? []));
+  if (steps.size === 0 && verdict === "regression") {
+    steps.add("Read the cases above and mend the change. If the trade is meant, record a new baseline from it.");
+  }
+  if (steps.size === 0 && verdict === "review") steps.add("Read the cases above, and merge if the trade is worth it.");
+  if (verdict === "pass") {
+    const moved = unpaired.length + fixed.length > 0;
+    steps.add(
+      moved
+        ? "Merge, then record a new baseline so that the new and fixed cases are guarded."
+        : "Nothing: this can merge.",
+    );
+  }
+  return [...steps];
+}

@@ -1,0 +1,56 @@
+// A user's project in a temporary folder, and the errorbar command run in it.
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Nothing listens on the discard port, so a test that forgets its mock reaches no provider. */
+const ENV = { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", OPENAI_BASE_URL: "http://127.0.0.1:9/v1", OPENAI_API_KEY: "" };
+
+/** Starts the command. `finished` gives `{ code, stdout, stderr, output }`. */
+export function startErrorbar(args, { cwd = REPOSITORY, env = {} } = {}) {
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", "--config", join(REPOSITORY, "deno.json"), join(REPOSITORY, "ci/main.ts"), ...args],
+    cwd,
+    env: { ...ENV, INIT_CWD: cwd, GITHUB_ACTIONS: "", ...env },
+    stdin: "null",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  const finished = child.output().then(({ code, ...streams }) => {
+    const [stdout, stderr] = [streams.stdout, streams.stderr].map((bytes) => new TextDecoder().decode(bytes));
+    return { code, stdout, stderr, output: stdout + stderr };
+  });
+  return { child, finished };
+}
+
+export const errorbar = (args, options) => startErrorbar(args, options).finished;
+
+/** Writes `files` (text, bytes, rows for `.jsonl`, else JSON, which is YAML too). Use it with `using`. */
+export function project(files = {}) {
+  const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "errorbar-" }));
+  const path = (name) => join(folder, name);
+  const write = (name, content) => {
+    Deno.mkdirSync(dirname(path(name)), { recursive: true });
+    if (content instanceof Uint8Array) return Deno.writeFileSync(path(name), content);
+    const rows = name.endsWith(".jsonl") && Array.isArray(content);
+    const text = rows ? content.map((row) => `${JSON.stringify(row)}\n`).join("") : content;
+    Deno.writeTextFileSync(path(name), typeof text === "string" ? text : JSON.stringify(text, null, 2));
+  };
+  for (const [name, content] of Object.entries(files)) write(name, content);
+  return {
+    folder,
+    path,
+    write,
+    read: (name) => Deno.readTextFileSync(path(name)),
+    run: (args, env) => errorbar(args, { cwd: folder, env }),
+    [Symbol.dispose]: () => Deno.removeSync(folder, { recursive: true }),
+  };
+}
+
+/** Cases c0, c1, … that each expect "ok". */
+export const okCases = (count, more = () => ({})) =>
+  Array.from(
+    { length: count },
+    (_, index) => ({ id: `c${index}`, input: `q${index}`, expected: "ok", ...more(index) }),
+  );
