@@ -12,7 +12,7 @@ export interface Discrete {
 export type Terms = ReadonlyMap<Discrete, number>;
 
 /** Past this many multiplications the approximation is far quicker, and by then it is accurate too. */
-const EXACT_WORK = 100_000;
+const EXACT_WORK = 50_000;
 
 /** P(sum ≥ observed). Exact by convolution for up to some dozens of terms, by saddlepoint approximation for more. */
 export function sumTail(terms: Terms, observed: number): number {

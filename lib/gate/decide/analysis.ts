@@ -1,4 +1,4 @@
-import { type Balance, balanceOf } from "./balance.ts";
+import { type Balance, sliceBalances, suiteBalance } from "./balance.ts";
 import { chanceTable } from "./chance.ts";
 import { confirm, type Confirmation } from "./confirm.ts";
 import { type Breach, breaches } from "./contracts.ts";
@@ -7,7 +7,7 @@ import type { Evidence, Settings } from "./evidence.ts";
 import { isWhole, type Levels, levelsOf } from "./levels.ts";
 import { type RunNoise, runNoise } from "./runs.ts";
 import { type Scope, scopesOf } from "./scopes.ts";
-import { FALSE_ALARM } from "./shares.ts";
+import { FALSE_ALARM, ONE_SIDED } from "./shares.ts";
 import { isPaired, tallies, type Tally } from "./tally.ts";
 
 /** One scope with the results of its tests. */
@@ -32,17 +32,17 @@ export function analyse(evidence: readonly Evidence[], settings: Settings): Anal
   const cases = tallies(evidence, settings), chances = chanceTable();
   const confirmation = confirm(cases, settings.alpha * FALSE_ALARM.cases, chances);
   const scopes = scopesOf(cases.filter(isPaired));
-  const levels = levelsOf(settings.alpha, scopes);
+  const levelsFor = levelsOf(settings.alpha, scopes);
 
-  const test = (scope: Scope, levels: Levels, parent?: Tested): Tested => {
+  const test = (scope: Scope, balance: Balance, parent?: Tested): Tested => {
     let measured: RunNoise | undefined;
-    const noise = () => measured ??= runNoise(scope.cases, parent?.noise());
-    const balance = balanceOf(scope, confirmation, levels.oneSided);
+    const noise = () => measured ??= runNoise(scope.cases, parent?.noise()), levels = levelsFor(scope);
     return { ...scope, levels, noise, balance, drift: driftOf(scope, { levels, chances, confirmation, noise }) };
   };
-  const suite = test(scopes.suite, levels.suite);
-  const slices = scopes.slices.map((slice) => ({
-    ...(isWhole(slice, suite) ? suite : test(slice, levels.slice, suite)),
+  const suite = test(scopes.suite, suiteBalance(scopes.suite, confirmation, settings.alpha * ONE_SIDED.suite));
+  const balances = sliceBalances(scopes.slices, confirmation, settings.alpha * ONE_SIDED.slices);
+  const slices = scopes.slices.map((slice, index) => ({
+    ...(isWhole(slice, suite) ? suite : test(slice, balances[index]!, suite)),
     name: slice.name,
   }));
   return { cases, confirmation, breaches: breaches(cases, settings, chances), suite, slices };

@@ -2,7 +2,7 @@ import { hypergeometric } from "../../stats/hypergeometric.ts";
 import { sum } from "../../stats/moments.ts";
 import { logChoose } from "../../stats/special.ts";
 import type { Discrete } from "../../stats/sum_tail.ts";
-import type { Tally } from "./tally.ts";
+import { pairIndex, type Tally } from "./tally.ts";
 
 /** A count of failures as chance alone would deal it. */
 export interface Dealt extends Discrete {
@@ -31,9 +31,6 @@ export function chanceTable(): Chances {
       table.set(counts, chanceOf({ before, first, samples }, failedBefore + failed)).get(counts)!;
   };
 }
-
-/** A different whole number for every pair of them. */
-const pairIndex = (a: number, b: number): number => (a + b) * (a + b + 1) / 2 + b;
 
 /**
  * If nothing changed, every order of a case's outcomes is as likely as any other, which makes the candidate's share of

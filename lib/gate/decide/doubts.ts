@@ -1,11 +1,12 @@
 // The findings that keep "not proven" from passing as "fine".
 import type { Finding } from "../finding.ts";
 import type { Measured } from "./comparison.ts";
+import { isUnconfirmed } from "./confirm.ts";
 import type { Comparison, Settings } from "./evidence.ts";
 import { fell } from "./movement.ts";
 import { neededFor } from "./power.ts";
 import { profileOf } from "./profile.ts";
-import { alwaysPassed, failures, ids, type Tally } from "./tally.ts";
+import { ids, type Tally } from "./tally.ts";
 import { counted, points, pValue } from "./wording.ts";
 
 /** The runs and samples that confirm a case in a suite of any ordinary size. */
@@ -19,6 +20,16 @@ export function outOfBudget(cases: readonly Tally[]): Finding[] {
     rule: "budget",
     message: `The budget ran out with ${counted(short.length, "case")} still to sample.`,
     next: `Raise the budget by at least ${counted(short.length, "call")} and run the gate again.`,
+  }];
+}
+
+export function nothingPaired(cases: readonly Tally[]): Finding[] {
+  if (cases.length === 0 || cases.some((tally) => tally.before > 0 && tally.evidence.closed === "budget")) return [];
+  return [{
+    verdict: "inconclusive",
+    rule: "nothing_paired",
+    message: "No case has samples in both the baseline and the candidate, so nothing was compared.",
+    next: "Record a baseline for these cases.",
   }];
 }
 
@@ -37,10 +48,7 @@ export function unconfirmedCases(suite: Measured, row: Comparison): Finding[] {
   // With one baseline run "always passed" says little, and the paired test has the last word if it can speak.
   if (row.floor === null && (row.status === "better" || row.status === "worse")) return [];
   const broken = new Set(suite.balance.broken);
-  const failing = suite.cases.filter((tally) => {
-    const { candidate, known_failure } = tally.evidence;
-    return alwaysPassed(tally) && !known_failure && !broken.has(tally) && failures(candidate) === candidate.length;
-  });
+  const failing = suite.cases.filter((tally) => isUnconfirmed(tally, { broken }));
   if (failing.length === 0) return [];
   const steps = [
     ...(failing.some((tally) => tally.before < AMPLE) ? [`a baseline of ${AMPLE} runs`] : []),

@@ -3,7 +3,7 @@ import { seededRandom, shuffled } from "../../stats/random.ts";
 import { blocksAtOnce } from "./critical.ts";
 import type { Evidence, Forecast, Settings } from "./evidence.ts";
 import { floorDepth, sampleNoise } from "./floor.ts";
-import { isWhole, type Levels, levelsOf } from "./levels.ts";
+import { levelsOf } from "./levels.ts";
 import { detectableDrop, type Needed, neededFor, powerCurve } from "./power.ts";
 import { casesIn, type Profile, profileOf, resized } from "./profile.ts";
 import { runNoise } from "./runs.ts";
@@ -57,20 +57,15 @@ interface Profiled {
 function baselineOf(evidence: readonly Evidence[], settings: Settings) {
   const cases = tallies(evidence, settings).map((tally) => ({ ...tally, limit: Infinity }));
   const { suite, slices } = scopesOf(cases.filter((tally) => tally.before > 0));
-  const levels = levelsOf(settings.alpha, { suite, slices });
-  const suiteNoise = runNoise(suite.cases);
-  const profiled = (scope: Scope, levels: Levels): Profiled => ({
+  const levelsFor = levelsOf(settings.alpha, { suite, slices }), suiteNoise = runNoise(suite.cases);
+  const profiled = (scope: Scope): Profiled => ({
     scope,
-    profile: profileOf({ ...scope, levels, noise: () => runNoise(scope.cases, suiteNoise) }, settings),
+    profile: profileOf(
+      { ...scope, levels: levelsFor(scope), noise: () => runNoise(scope.cases, suiteNoise) },
+      settings,
+    ),
   });
-  return {
-    cases,
-    suite: profiled(suite, levels.suite),
-    slices: slices.map((slice) => ({
-      name: slice.name,
-      ...profiled(slice, isWhole(slice, suite) ? levels.suite : levels.slice),
-    })),
-  };
+  return { cases, suite: profiled(suite), slices: slices.map((slice) => ({ name: slice.name, ...profiled(slice) })) };
 }
 
 /** Gates the unchanged system many times. Critical cases are too few to leave to a part, and are worked out in full. */

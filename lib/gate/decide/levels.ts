@@ -21,27 +21,35 @@ export interface Levels {
 /** A slice that holds every case is the suite over again, and is judged as such. */
 export const isWhole = (slice: Scope, suite: Scope): boolean => slice.cases.length === suite.cases.length;
 
-/** Divides alpha between the suite and its slices. */
-export function levelsOf(alpha: number, scopes: { suite: Scope; slices: Scope[] }): { suite: Levels; slice: Levels } {
-  const { suite } = scopes, slices = scopes.slices.filter((slice) => !isWhole(slice, suite)).length;
-  const drift = alpha * FALSE_ALARM.drift, each = 1 / Math.max(1, slices);
+/** Divides alpha between the suite and its slices, and gives the levels of any of them. */
+export function levelsOf(
+  alpha: number,
+  { suite, slices }: { suite: Scope; slices: Scope[] },
+): (scope: Scope) => Levels {
+  const parts = slices.filter((slice) => !isWhole(slice, suite));
+  // A slice too small ever to be called worse raises no false alarm, so it takes nothing from those that could.
+  const canBlock = (slice: Scope) => 0.5 ** slice.cases.length <= alpha * ONE_SIDED.slices;
+  const blocking = parts.filter(canBlock).length, drift = alpha * FALSE_ALARM.drift;
   const shared = { oneCase: alpha * FALSE_ALARM.cases / suite.cases.length, designEffect: designEffect(suite.cases) };
-  return {
-    suite: {
+  return (scope) => {
+    if (isWhole(scope, suite)) {
+      return {
+        ...shared,
+        drift: blocking > 0 ? drift * (1 - SLICES_PART) : drift,
+        oneSided: alpha * ONE_SIDED.suite,
+        newFailures: alpha * NEW_FAILURES,
+        suspect: alpha,
+        rivals: 1,
+      };
+    }
+    const among = canBlock(scope) ? blocking : parts.length;
+    return {
       ...shared,
-      drift: slices > 0 ? drift * (1 - SLICES_PART) : drift,
-      oneSided: alpha * ONE_SIDED.suite,
-      newFailures: alpha * NEW_FAILURES,
-      suspect: alpha,
-      rivals: 1,
-    },
-    slice: {
-      ...shared,
-      drift: drift * SLICES_PART * each,
-      oneSided: alpha * ONE_SIDED.slices * each,
+      drift: drift * SLICES_PART / among,
+      oneSided: alpha * ONE_SIDED.slices / among,
       newFailures: 0,
-      suspect: alpha * 2 * SLICES_PART * each,
-      rivals: 1 + slices,
-    },
+      suspect: alpha * 2 * SLICES_PART / parts.length,
+      rivals: 1 + among,
+    };
   };
 }

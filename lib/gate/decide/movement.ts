@@ -14,35 +14,37 @@ export function fell(scope: Measured, row: Comparison): string {
 
 /** What is proven of one scope: that it is worse, or that it moved in a way that a person should look at. */
 export function movementFindings(scope: Measured, row: Comparison): Finding[] {
-  const { balance: { broken, fixed, worse }, drift, drop, name } = scope;
-  const rule = (suffix: string) => name === undefined ? suffix : `slice_${suffix}`;
-  const findings: Finding[] = [];
-  if (worse || (name === undefined && broken.length > 0)) {
-    const tally = `${counted(broken.length, "case")}${name === undefined ? "" : ` of slice "${name}"`} broke and ` +
-      `${fixed.length || "none"} got fixed, confirmed by repeated samples`;
-    findings.push({
-      verdict: worse ? "regression" : "review",
-      rule: rule("broken"),
-      message: worse
-        ? `${tally}.`
-        : drift.worse
-        ? `${tally}.`
-        : `${tally}, which does not prove the suite worse overall.`,
-      cases: ids(broken),
-    });
-  }
+  const findings = [...driftFinding(scope, row), ...brokenFinding(scope)];
+  // The suite's own finding lists every broken case, so one reason is enough for a slice.
+  return scope.name === undefined
+    ? findings
+    : findings.slice(0, 1).map((one) => ({ ...one, rule: `slice_${one.rule}` }));
+}
+
+function driftFinding(scope: Measured, row: Comparison): Finding[] {
+  const { drift, drop } = scope, beyondChance = `${fell(scope, row)}, beyond chance (${pValue(scope.p)})`;
   if (drift.worse) {
-    const floor = row.floor === null ? "" : ` and outside the noise floor of ${points(drop.noise)}`;
-    const message = `${fell(scope, row)}, beyond chance (${pValue(scope.p)})${floor}.`;
-    findings.unshift({ verdict: "regression", rule: rule("drift"), message });
-  } else if (drift.proven && broken.length === 0 && over(drop, 0)) {
-    const but = over(drop, drop.noise)
-      ? `too few ${scope.clusters.size > 0 ? "groups of cases" : "cases"} carry the drop to call it worse overall`
-      : `within the noise floor of ${points(drop.noise)}`;
-    const message = `${fell(scope, row)}, beyond chance (${pValue(scope.p)}) but ${but}.`;
-    findings.push({ verdict: "review", rule: rule("drift"), message });
+    const floor = row.floor !== null && drop.noise > 0 ? ` and outside the noise floor of ${points(drop.noise)}` : "";
+    return [{ verdict: "regression", rule: "drift", message: `${beyondChance}${floor}.` }];
   }
-  return findings;
+  // Confirmed cases are reason enough for a count of failures that is beyond chance.
+  if (!drift.proven || scope.balance.broken.length > 0 || !over(drop, 0)) return [];
+  const but = over(drop, drop.noise)
+    ? `too few ${scope.clusters.size > 0 ? "groups of cases" : "cases"} carry the drop to call it worse overall`
+    : `within the noise floor of ${points(drop.noise)}`;
+  return [{ verdict: "review", rule: "drift", message: `${beyondChance} but ${but}.` }];
+}
+
+function brokenFinding({ balance: { broken, fixed, worse }, drift, name }: Measured): Finding[] {
+  if (!worse && (name !== undefined || broken.length === 0)) return [];
+  const moved = `${counted(broken.length, "case")}${name === undefined ? "" : ` of slice "${name}"`} broke and ` +
+    `${fixed.length || "none"} got fixed, confirmed by repeated samples`;
+  return [{
+    verdict: worse ? "regression" : "review",
+    rule: "broken",
+    message: worse || drift.worse ? `${moved}.` : `${moved}, which does not prove the suite worse overall.`,
+    cases: ids(broken),
+  }];
 }
 
 /** The rules for the whole suite that ask for a review and never block. */

@@ -1,4 +1,5 @@
 import { analyse, type Analysis, isWorse } from "./analysis.ts";
+import { isUnconfirmed, UTMOST } from "./confirm.ts";
 import { criticalFindings } from "./critical.ts";
 import type { Evidence, Settings } from "./evidence.ts";
 import { highRiskSamples } from "./high_risk.ts";
@@ -25,6 +26,10 @@ export function plan(cases: readonly Evidence[], settings: Settings): number[] {
   for (const tally of analysis.cases) want(tally.evidence.id, highRiskSamples(tally));
   if (waiting() || blocked(analysis, settings)) return totals();
 
+  // Nothing can be proven of these, but a single pass would show them to be flaky rather than broken.
+  for (const tally of analysis.cases.filter((tally) => isUnconfirmed(tally, analysis.confirmation))) {
+    want(tally.evidence.id, Math.min(UTMOST, Math.ceil(1.5 * tally.evidence.candidate.length)));
+  }
   for (const { cases, drift } of [analysis.suite, ...analysis.slices]) {
     if (drift.wanted === undefined) continue;
     for (const tally of cases) if (tally.mixed) want(tally.evidence.id, depth(tally, drift.wanted));

@@ -6,7 +6,7 @@ import type { Levels } from "./levels.ts";
 import type { RunNoise } from "./runs.ts";
 import type { Scope } from "./scopes.ts";
 import { LOOKS } from "./shares.ts";
-import { baselineRate } from "./tally.ts";
+import { baselineRate, pairIndex } from "./tally.ts";
 
 /** Cases that are alike as far as power goes. */
 export interface Kind {
@@ -34,10 +34,11 @@ export function profileOf(scope: Scope & { levels: Levels; noise: () => RunNoise
   // A recording that ran out for one case is taken to be as short for the others.
   const available = scope.cases.reduce((most, { limit }) => limit < Infinity ? Math.max(most, limit) : most, 0);
   const deepest = Math.min(LOOKS.at(-1)!.samples, available || Infinity);
-  const kinds = new Map<string, Kind>();
+  const kinds = new Map<number, Kind>();
   for (const tally of scope.cases) {
     const { before, failedBefore } = tally, first = tally.first || tally.evidence.first_samples;
-    const blocks = blocksAtOnce(tally, settings), key = `${before} ${failedBefore} ${first} ${blocks}`;
+    const blocks = blocksAtOnce(tally, settings),
+      key = pairIndex(pairIndex(before, failedBefore), 2 * first + Number(blocks));
     const kind = kinds.get(key) ?? {
       cases: 0,
       rate: baselineRate(tally),

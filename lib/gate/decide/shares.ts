@@ -26,7 +26,7 @@ export const CLEAR_SIGN = 1.65;
  * How lopsided a real change must be before it counts as worse rather than different. It is a further hurdle, so it
  * adds no false alarm. At the default alpha, five cases down and none up clear it, and seven against one do not.
  */
-export const ONE_SIDED = { suite: 0.64, slices: 0.25 };
+export const ONE_SIDED = { suite: 0.64, slices: 0.36 };
 
 /** Failures among cases that always passed. They ask for a review and never block. */
 export const NEW_FAILURES = 0.3;

@@ -45,3 +45,6 @@ export const baselineRate = (tally: Tally): number => 1 - tally.failedBefore / t
 export const firstRate = (tally: Tally): number => 1 - tally.failedFirst / tally.first;
 
 export const ids = (cases: readonly Tally[]): string[] => cases.map((tally) => tally.evidence.id);
+
+/** A different whole number for every pair of counts: a key that is far cheaper than a string. */
+export const pairIndex = (a: number, b: number): number => (a + b) * (a + b + 1) / 2 + b;

@@ -82,7 +82,8 @@ export const profiles = () =>
 
 const grouped = (groups, size, profile) => ({
   name: `${groups} groups of ${size} that move together, ${profile}`,
-  targets: RARELY_RED,
+  // With four groups that seldom fail, the baseline may never show that they fail as one, and no interval can know.
+  targets: { ...RARELY_RED, ...(groups === 4 && { "rate covered": { least: 0.8 } }) },
   make: (random) => ({
     before: PROFILES[profile](groups, random).flatMap((rate) => range(size).map(() => rate)),
     group: (index) => `g${Math.floor(index / size)}`,

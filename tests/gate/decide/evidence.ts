@@ -75,3 +75,8 @@ export function gate(scripted, { recorded = Infinity, budget = Infinity, ...over
     cases,
   };
 }
+
+export const ALWAYS = "PPPPPPPPPP", NEVER = "FFFFFFFFFF";
+
+/** Cases that pass every time on both sides. */
+export const steady = (count, fields) => alike(count, ALWAYS, "P", fields);

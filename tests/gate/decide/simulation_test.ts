@@ -1,0 +1,19 @@
+// A short run of the decisions benchmark, with room for its sampling error. `deno task bench decisions` is the long one.
+import assert from "node:assert/strict";
+import { conditions, dependence, table } from "../../bench/decisions/cells.ts";
+import { directly } from "../../bench/decisions/gates.ts";
+import { measure } from "../../bench/decisions/measure.ts";
+
+const TRIALS = 100;
+const cells = [...table(), ...conditions(), ...dependence().filter(({ name }) => name.endsWith("together, uniform"))];
+
+for (const cell of cells.filter(({ name }) => !name.includes("1,000"))) {
+  Deno.test(`simulated: ${cell.name}`, async () => {
+    const { means } = await measure(cell, { gate: directly, trials: TRIALS, seed: 1 });
+    const targets = { "rate covered": { least: 0.93 }, "change covered": { least: 0.93 }, ...cell.targets };
+    for (const [name, { least, most }] of Object.entries(targets)) {
+      const bound = least ?? most, slack = name === "calls" ? 0.1 : 2 * Math.sqrt(bound * (1 - bound) / TRIALS);
+      assert.ok(least ? means[name] >= least - slack : means[name] <= most + slack, `${name} is ${means[name]}`);
+    }
+  });
+}

@@ -1,0 +1,25 @@
+import { hypergeometric } from "../../lib/stats/hypergeometric.ts";
+import * as stats from "../../lib/stats/mod.ts";
+import { sumTail } from "../../lib/stats/sum_tail.ts";
+import reference from "../fixtures/scipy_reference.json" with { type: "json" };
+import { assertClose } from "./close.ts";
+
+const { origin, ...tables } = reference;
+
+const ours = {
+  ...stats,
+  pairedTTest(differences) {
+    const { p, ci95 } = stats.pairedTTest(differences);
+    return [p, ...ci95];
+  },
+  fisher(basePasses, baseFails, passes, fails) {
+    const dealt = hypergeometric(basePasses + baseFails + passes + fails, baseFails + fails, passes + fails);
+    return sumTail(new Map([[dealt, 1]]), fails);
+  },
+};
+
+for (const [name, rows] of Object.entries(tables)) {
+  Deno.test(`${name} agrees to 1e-9 with ${origin.split(";")[0]}`, () => {
+    for (const row of rows) assertClose(ours[name](...row.slice(0, -1)), row.at(-1));
+  });
+}
