@@ -1,33 +1,152 @@
-import { InputError } from "../files/errors.ts";
-import type { RunOptions } from "../run/options.ts";
-import type { Store } from "../run/store.ts";
+import type { Sample } from "../checks/sample.ts";
+import { answeredBy, Docket, openDocket, strangersTo } from "../judge/docket.ts";
+import { calibrationPath, type Exhibit, exhibitOf } from "../judge/exhibit.ts";
+import { Panel, type PanelOptions } from "../judge/panel.ts";
+import { judgeableCases } from "../judge/queue.ts";
+import { readRecord, type Standing, standingOf } from "../judge/record.ts";
+import type { Rubric } from "../judge/rubric.ts";
+import { judgeIdentity, type Judgement } from "../judge/schema.ts";
+import { preferenceOf } from "../judge/scoring/preference.ts";
+import { judgeFindings } from "../judge/scoring/rules.ts";
+import { isPaired, type Scored, type ScoredCase } from "../judge/scoring/shift.ts";
+import { type JudgeSummary, scoresOf } from "../judge/scoring/summary.ts";
+import { textLength } from "../judge/subjects.ts";
+import { rulingOf } from "../judge/votes.ts";
+import { groupsOf } from "../stats/agreement/estimate.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Finding } from "./finding.ts";
+import { changedIdentity } from "./problems.ts";
 import type { Setup } from "./setup.ts";
+import { type Trial, unbiased } from "./trial.ts";
 
-type Options = Omit<RunOptions, "store"> & { store?: Store };
+export type { JudgeSummary };
 
-export interface JudgeSummary {
-  unscored: number;
-}
-
+/** What the judge adds to a gate. */
 export interface Judged {
   summary: JudgeSummary;
   findings: Finding[];
   notes: string[];
-  /** Whether a trusted judge gates any case. */
+  /** Whether it is trusted and had cases to compare. */
   gates: boolean;
 }
 
-/** The baseline with its samples judged by the suite's judge. */
-export function judgeBaseline(suite: Suite, baseline: Baseline, _options: Options): Promise<Baseline> {
-  if (suite.judge) throw new InputError("judges cannot be run yet", suite);
-  return Promise.resolve(baseline);
+/** Outputs that are judged again to see who answers, where all have a stored verdict. */
+const SPOT_CHECKS = 3;
+
+/** The baseline with a verdict on each sample. Verdicts that still stand are kept, and the rest are asked for. */
+export async function judgeBaseline(suite: Suite, baseline: Baseline, options: PanelOptions): Promise<Baseline> {
+  const judgements = new Map<Sample, Judgement>();
+  if (suite.judge) {
+    const panel = new Panel(suite, options);
+    const samples = judgeableCases(suite, baseline)
+      .flatMap(({ testCase, samples }) => samples.map((sample) => ({ testCase, sample })));
+    const probe = samples[0] && exhibitOf(suite, samples[0].testCase, [samples[0].sample]);
+    const { docket, standing } = await openDocket(panel, samples, probe);
+    const open = samples.filter((_, index) => !standing[index]);
+    const given = await docket.judge(open.map(({ testCase, sample }) => docket.exhibit(testCase, sample)), "judging");
+    standing.forEach((judgement, index) => judgement && judgements.set(samples[index]!.sample, judgement));
+    open.forEach(({ sample }, index) => judgements.set(sample, given[index]!));
+  }
+  const judge_answered = [...new Set(answeredBy([...judgements.values()], suite.judge?.models.length ?? 0).flat())].sort();
+  return {
+    ...baseline,
+    identity: { ...baseline.identity, judge: suite.judge ? judgeIdentity(suite.judge) : null, judge_answered },
+    cases: baseline.cases.map((entry) => ({
+      ...entry,
+      samples: entry.samples.map((sample) => {
+        const { judgement: _, ...bare } = sample;
+        return judgements.has(sample) ? { ...bare, judgement: judgements.get(sample) } : bare;
+      }),
+    })),
+  };
 }
 
-/** Judges the candidate's samples and compares them with the baseline's. */
-export function judgeCandidate({ suite }: Setup, _options: Options): Promise<Judged | undefined> {
-  if (suite.judge) throw new InputError("judges cannot be run yet", suite);
-  return Promise.resolve(undefined);
+/** Judges the candidate's first samples, which get their verdicts, and sets them against the baseline's. */
+export async function judgeCandidate(setup: Setup, options: PanelOptions): Promise<Judged | undefined> {
+  const { suite, tier } = setup;
+  if (!suite.judge) return undefined;
+  const record = readRecord(calibrationPath(suite));
+  const panel = new Panel(suite, { ...options, judges: tier.judges, fresh: options.fresh ?? tier.fresh });
+  const { config, config: { rubric, models } } = panel;
+  const docket = new Docket(panel);
+  const trials = setup.trials.filter((trial) => docket.covers(trial.testCase) && trial.candidate.length > 0);
+  const { sides, stored } = await judgeTrials(trials, docket, panel);
+  const preference = config.pairwise ? await preferenceOf(panel, firstPairs(suite, trials)) : null;
+
+  const all = sides.flatMap(({ baseline, candidate }) => [...baseline, ...candidate]).map(({ judgement }) => judgement);
+  const seats = panel.answered_by.length;
+  const answered_by = answeredBy(all, seats).map((names, seat) => [...names, ...panel.answered_by[seat]!]);
+  const standing = (on: "outputs" | "pairs"): Standing =>
+    seats < models.length
+      ? { trusted: false, reason: `tier ${tier.name} asks only ${seats} of its ${models.length} models`, findings: null }
+      : standingOf(record, { config, answered_by }, on);
+  const onOutputs = standing("outputs"), onPairs = standing("pairs");
+  const cases = trials.map((trial, index) => scoredCase(trial, sides[index]!, rubric));
+  const hidden = new Set(trials.filter(({ testCase }) => testCase.holdout).map(({ testCase }) => testCase.id));
+  const causes = all.flatMap(({ unscored }) => unscored ?? []);
+  const summary: JudgeSummary = {
+    models: models.slice(0, seats).map(({ model }) => model),
+    rubric_version: rubric.version,
+    scale: rubric.scale,
+    trusted: onOutputs.trusted,
+    advisory: onOutputs.reason,
+    scored: cases.flatMap(({ candidate }) => candidate).length,
+    unscored: causes.length,
+    unscored_reason: groupsOf(causes, (cause) => cause).sort((a, b) => b.length - a.length)[0]?.[0] ?? null,
+    ...scoresOf(cases, { config, seats, standing: onOutputs, hidden }),
+    pairwise: preference && { ...preference, trusted: onPairs.trusted, advisory: onPairs.reason },
+    ...panel.spending,
+  };
+
+  const strangers = strangersTo(stored, panel).map((name) => ({
+    of: "judge" as const,
+    text: `${name} now answers for the judge, and did not give the baseline's verdicts`,
+  }));
+  return {
+    summary,
+    findings: strangers.length > 0 ? [changedIdentity(strangers, suite, tier)] : judgeFindings(summary, cases, suite.policy),
+    notes: record?.outputs?.trusted && !summary.trusted ? [`The judge is no longer trusted: ${summary.advisory}.`] : [],
+    gates: (summary.trusted && cases.some(isPaired)) || Boolean(summary.pairwise?.trusted && summary.pairwise.win_rate !== null),
+  };
+}
+
+type Sides = Record<"baseline" | "candidate", { sample: Sample; judgement: Judgement }[]>;
+
+/** A candidate output that the baseline has too takes its verdict, so that the judge's own noise moves no score. */
+async function judgeTrials(trials: readonly Trial[], docket: Docket, panel: Panel) {
+  const recalled = trials.map(({ testCase, baseline }) => baseline.map((sample) => docket.recall(testCase, sample)));
+  const exhibits = new Map<Sample, Exhibit>();
+  const add = ({ testCase }: Trial, samples: Sample[]) => samples.forEach((one) => exhibits.set(one, docket.exhibit(testCase, one)));
+  for (const trial of trials) add(trial, unbiased(trial));
+  trials.forEach((trial, index) => add(trial, trial.baseline.filter((_, sample) => !recalled[index]![sample])));
+
+  const wanted = [...exhibits.values()];
+  if (panel.live && wanted.every((exhibit) => docket.isKnown(exhibit))) {
+    // Stored verdicts count only while the judge that gave them is still there.
+    const heard = await panel.hear(wanted.slice(0, SPOT_CHECKS), { phase: "checking the judge", occasion: "spot check" });
+    if (heard.every((hearing) => "unscored" in hearing) && heard[0]) docket.strike(heard[0].unscored);
+  }
+  const given = await docket.judge(wanted, "judging");
+  const judgements = new Map([...exhibits.keys()].map((sample, index) => [sample, given[index]!]));
+  const sides = trials.map((trial, index): Sides => ({
+    baseline: trial.baseline.map((sample, at) => ({ sample, judgement: recalled[index]![at] ?? judgements.get(sample)! })),
+    candidate: unbiased(trial).map((sample) => ({ sample, judgement: sample.judgement = judgements.get(sample)! })),
+  }));
+  return { sides, stored: recalled.flat() };
+}
+
+function scoredCase({ testCase, baseline_per_run }: Trial, sides: Sides, rubric: Rubric): ScoredCase {
+  const scored = (side: Sides["baseline"]): Scored[] =>
+    side.flatMap(({ sample, judgement: { votes } }, index) =>
+      votes.length === 0
+        ? []
+        : [{ ...rulingOf(votes, rubric), length: textLength(sample.output), run: Math.floor(index / baseline_per_run) }]
+    );
+  return { id: testCase.id, baseline: scored(sides.baseline), candidate: scored(sides.candidate) };
+}
+
+function firstPairs(suite: Suite, trials: readonly Trial[]): Exhibit[] {
+  return trials.filter(({ baseline }) => baseline.length > 0)
+    .map(({ testCase, candidate, baseline }) => exhibitOf(suite, testCase, [candidate[0]!, baseline[0]!]));
 }

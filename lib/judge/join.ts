@@ -33,6 +33,12 @@ export function overall(scores: readonly number[], kind: Kind): number {
   return kind === "pass_fail" ? Math.min(...scores) : mean(scores);
 }
 
+/** The raters' majority on each criterion, or on a scale their mean, as one score. */
+export function consensus(labels: readonly Opinion[], kind: Kind): number {
+  const criteria = groupsOf(labels, ({ criterion }) => criterion);
+  return overall(criteria.map((rows) => (kind === "scale" ? mean : majority)(scores(rows))), kind);
+}
+
 /** Sets an item's labels against its verdicts, on one criterion or else on the output as a whole. */
 export function join(subject: Subject, kind: Kind, criterion?: string): Joined | undefined {
   const { labels, verdicts } = criterion === undefined ? comparable(subject) : {
@@ -40,15 +46,13 @@ export function join(subject: Subject, kind: Kind, criterion?: string): Joined |
     verdicts: subject.verdicts.filter((verdict) => verdict.criterion === criterion),
   };
   if (labels.length === 0 || verdicts.length === 0) return undefined;
-  const scores = (rows: Opinion[]) => rows.map(({ value }) => value!.score);
-  const criteria = groupsOf(labels, (label) => label.criterion);
-  const label = overall(criteria.map((rows) => (kind === "scale" ? mean : majority)(scores(rows))), kind);
-  const raters = groupsOf(labels, raterOf).filter((rows) => rows.length === criteria.length);
+  const criteria = new Set(labels.map((label) => label.criterion));
+  const raters = groupsOf(labels, raterOf).filter((rows) => rows.length === criteria.size);
   const [first, second] = groupsOf(verdicts, repeatOf);
   const failed = first!.filter(({ value }) => value?.score === 0);
   return {
     subject,
-    label,
+    label: consensus(labels, kind),
     ratings: new Map(raters.map((rows) => [raterOf(rows[0]!), overall(scores(rows), kind)])),
     ...verdictOf(first!, kind),
     retest: second ? verdictOf(second, kind).verdict : null,
@@ -64,6 +68,10 @@ export function wholeVerdict({ verdicts }: Subject, kind: Kind): number | null {
 /** Whether there are two opinions to compare. Labels that are tied are none. */
 export function isDecided(item: Joined, kind: Kind): boolean {
   return item.verdict !== null && (kind === "scale" || item.label !== TIE);
+}
+
+function scores(labels: readonly Opinion[]): number[] {
+  return labels.map(({ value }) => value!.score);
 }
 
 function verdictOf(rows: readonly Opinion[], kind: Kind): Pick<Joined, "verdict" | "orders"> {

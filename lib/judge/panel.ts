@@ -1,60 +1,112 @@
-import * as z from "zod";
-import { mean } from "../stats/moments.ts";
-import { overall } from "./join.ts";
-import { passFrom } from "./reading.ts";
-import type { Rubric } from "./rubric.ts";
-import { type Kind, majority, TIE } from "./values.ts";
+import { resolve } from "node:path";
+import type { RunOptions } from "../run/options.ts";
+import { Recording } from "../run/recording.ts";
+import { Sampler } from "../run/sampler.ts";
+import type { Store } from "../run/store.ts";
+import { sum } from "../stats/moments.ts";
+import type { Suite } from "../suite/suite.ts";
+import type { System } from "../systems/system.ts";
+import { callFor, judgeSystem } from "./client.ts";
+import { briefOf, type Exhibit, judgeOf } from "./exhibit.ts";
+import { questionFor } from "./prompt.ts";
+import { readReply } from "./reply.ts";
+import type { JudgeConfig, Vote } from "./schema.ts";
 
-/** What one judge said of one output, or of a pair in one order. */
-export const voteSchema = z.object({
-  /** The model that answered, where the endpoint names it. */
-  model: z.string().nullable(),
-  /** By criterion. A pass or answer `a` scores 1, a fail or answer `b` 0, and a rating is itself. */
-  marks: z.record(z.string(), z.object({ score: z.number(), reason: z.string() })),
-});
-
-export type Vote = z.output<typeof voteSchema>;
-
-/** A panel's votes as one verdict. */
-export interface Ruling {
-  /** 1 for a pass on every criterion and otherwise 0, or the mean rating. */
-  score: number;
-  passed: boolean;
-  /** Some judges pass the output and some do not. */
-  split: boolean;
-  marks: Vote["marks"];
+export interface PanelOptions extends Omit<RunOptions, "store"> {
+  store?: Store;
+  /** How many of the judge's models to ask. Default: all. */
+  judges?: number;
 }
 
-export function kindOfRubric({ scale }: Rubric): Kind {
-  return scale === "1-5" ? "scale" : "pass_fail";
+/** Every judge's vote on an exhibit, or why one is missing. */
+export type Hearing = Vote[] | { unscored: string };
+
+/** What judging took. It is kept apart from the system's calls. */
+export interface JudgeSpending {
+  calls: number;
+  cached: number;
+  replayed: number;
+  /** Null if unknown. */
+  spent_usd: number | null;
 }
 
-/** A criterion's mark is the majority's, or the mean rating. Of two judges, both must pass it. */
-export function marksOf(votes: readonly Vote[], kind: Kind): Vote["marks"] {
-  return Object.fromEntries(
-    Object.keys(votes[0]!.marks).map((criterion) => {
-      const marks = votes.map((vote) => vote.marks[criterion]!);
-      const scores = marks.map(({ score }) => score);
-      const score = kind === "scale"
-        ? mean(scores)
-        : kind === "pairwise"
-        ? majority(scores)
-        : Math.floor(majority(scores));
-      const nearest = marks.reduce((a, b) => Math.abs(b.score - score) < Math.abs(a.score - score) ? b : a);
-      return [criterion, { score, reason: nearest.reason }];
-    }),
-  );
+interface Asking {
+  /** What the progress is called. */
+  phase: string;
+  /** Sets these calls apart from others about the same exhibits. */
+  occasion?: string;
+  fresh?: boolean;
 }
 
-/** Marks on several criteria as one score. */
-export function scoreOf(marks: Vote["marks"], kind: Kind): number {
-  return overall(Object.values(marks).map(({ score }) => score), kind);
-}
+/** A suite's judges for the length of one run. */
+export class Panel {
+  readonly config: JudgeConfig;
+  /** For each judge, the names under which its endpoint answered. */
+  readonly answered_by: Set<string>[];
+  #systems: System[];
+  #options: PanelOptions;
+  #recording?: Recording;
+  #samplers: Sampler[] = [];
 
-export function rulingOf(votes: readonly Vote[], rubric: Rubric): Ruling {
-  const kind = kindOfRubric(rubric);
-  const passes = (marks: Vote["marks"]) => scoreOf(marks, kind) >= (kind === "scale" ? passFrom(rubric.pass_at) : TIE);
-  const marks = marksOf(votes, kind);
-  const split = new Set(votes.map((vote) => passes(vote.marks))).size > 1;
-  return { score: scoreOf(marks, kind), passed: passes(marks), split, marks };
+  constructor(readonly suite: Suite, options: PanelOptions) {
+    this.config = judgeOf(suite);
+    this.#systems = this.config.models.slice(0, options.judges).map(judgeSystem);
+    this.answered_by = this.#systems.map(() => new Set());
+    this.#options = { ...options, concurrency: options.concurrency ?? suite.concurrency };
+    const { recording } = this.config;
+    if (recording && options.mode !== "live") this.#recording = new Recording(resolve(suite.folder, recording));
+  }
+
+  /** Whether no recording stands in for the models. */
+  get live(): boolean {
+    return this.#recording === undefined;
+  }
+
+  get replays(): boolean {
+    return !this.live && this.#options.mode !== "record";
+  }
+
+  get spending(): JudgeSpending {
+    const total = (key: keyof Sampler["counts"]) => sum(this.#samplers.map(({ counts }) => counts[key]));
+    const costs = this.#samplers.map(({ spent_usd }) => spent_usd);
+    const spent_usd = costs.includes(null) ? null : sum(costs as number[]);
+    return { calls: total("calls"), cached: total("cached"), replayed: total("replayed"), spent_usd };
+  }
+
+  /** Puts each exhibit to every judge. */
+  async hear(exhibits: readonly Exhibit[], asking: Asking): Promise<Hearing[]> {
+    const bySeat: (Vote | string)[][] = [];
+    try {
+      for (const seat of this.#systems.keys()) bySeat.push(await this.#votesOf(seat, exhibits, asking));
+    } finally {
+      if (this.#options.mode === "record" && exhibits.length > 0) this.#recording?.save();
+    }
+    return exhibits.map((_, index) => {
+      const votes = bySeat.map((all) => all[index]!);
+      const unscored = votes.find((vote) => typeof vote === "string");
+      return unscored === undefined ? votes as Vote[] : { unscored };
+    });
+  }
+
+  async #votesOf(seat: number, exhibits: readonly Exhibit[], asking: Asking): Promise<(Vote | string)[]> {
+    const fresh = !this.replays && (asking.fresh ?? this.#options.fresh);
+    const options = { ...this.#options, purpose: "judge", recording: this.#recording, fresh, tolerant: true };
+    const sampler = new Sampler(this.#systems[seat]!, options);
+    this.#samplers.push(sampler);
+    const questions = exhibits.map(({ testCase, texts }) => questionFor(this.config.rubric, briefOf(testCase), texts));
+    const ids = exhibits.map(({ id }) => [id, `judge ${seat + 1}`, asking.occasion].filter(Boolean).join(" "));
+    const jobs = questions.map((question, index) => ({ testCase: callFor(ids[index]!, question), sample: 0 }));
+    const drawn = await sampler.draw(jobs, asking.phase);
+    // Some of these were cached from a model that has just turned out to be gone.
+    if (sampler.cache?.voided && sampler.counts.cached > 0) return this.#votesOf(seat, exhibits, asking);
+
+    for (const model of sampler.models) this.answered_by[seat]!.add(model);
+    const failures = new Map(sampler.failures.map(({ case_id, message }) => [case_id, message]));
+    return drawn.map((answer, index) => {
+      if (answer === "exhausted") return "the judge's recording has no reply for it";
+      if (typeof answer === "string") return failures.get(ids[index]!) ?? sampler.stopped?.message ?? "no reply came";
+      const reply = readReply(answer.output, questions[index]!);
+      return "marks" in reply ? { model: answer.model ?? null, marks: reply.marks } : reply.unreadable;
+    });
+  }
 }

@@ -2,10 +2,10 @@ import * as z from "zod";
 import { canonical } from "../files/hash.ts";
 import { tooDeep } from "../files/limits.ts";
 import type { Question } from "./prompt.ts";
+import type { Vote } from "./schema.ts";
 import { type Kind, valueOf } from "./values.ts";
 
-/** A judge's verdict on each criterion, as a score: 1 for a pass or for answer `a`, or the rating. */
-export type Marks = Record<string, { score: number; reason: string }>;
+type Marks = Vote["marks"];
 
 /** A reply's marks, or why it has none. */
 export type Reply = { marks: Marks } | { unreadable: string };

@@ -32,7 +32,7 @@ export function growthAndChange(cases: readonly ScoredCase[]): Point[] {
  */
 export function controlForLength(
   points: readonly Point[],
-  gained: boolean,
+  gained: () => boolean,
   bias: Estimate | null,
 ): LengthControl | null {
   const growth = points.length > 0 ? mean(points.map(({ x }) => x)) : 0;
@@ -46,6 +46,6 @@ export function controlForLength(
     ratio: 2 ** growth,
     controlled_change: controlled?.value ?? null,
     controlled_interval: controlled?.interval ?? null,
-    explains_gain: gained && !stands,
+    explains_gain: !stands && gained(),
   };
 }

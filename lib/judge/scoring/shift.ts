@@ -3,7 +3,7 @@ import { chanceOfDrop } from "../../stats/agreement/spread.ts";
 import { normalQuantile } from "../../stats/distributions.ts";
 import { mean, sampleVariance } from "../../stats/moments.ts";
 import { seededRandom } from "../../stats/random.ts";
-import type { Ruling } from "../panel.ts";
+import type { Ruling } from "../votes.ts";
 
 /** One sample with the judge's ruling on it. */
 export interface Scored extends Ruling {

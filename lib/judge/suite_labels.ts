@@ -1,0 +1,42 @@
+import type { Baseline } from "../gate/baseline.ts";
+import type { Suite } from "../suite/suite.ts";
+import { briefOf, type Exhibit, exhibitOf, judgeOf } from "./exhibit.ts";
+import { labelsOf } from "./labels.ts";
+import { criteriaFor } from "./prompt.ts";
+import { queued } from "./queue.ts";
+import { cell, type Fields, type Opinion, type Table } from "./tables.ts";
+
+/** A suite's labels of one form, and the outputs that they are about. */
+export interface Labelled {
+  labels: Opinion[];
+  exhibits: Exhibit[];
+}
+
+/** Finds each label's output, in its own row or else in the baseline. Those of held-out cases are never found. */
+export function findLabelled(suite: Suite, baseline: Baseline | null, table: Table): Record<"outputs" | "pairs", Labelled> {
+  const { rubric } = judgeOf(suite);
+  const judgeable = suite.cases.filter((one) => !one.holdout && criteriaFor(rubric, briefOf(one)).length > 0);
+  const cases = new Map(judgeable.map((testCase) => [testCase.id, testCase]));
+  const inBaseline = [false, true].flatMap((pairwise) => queued(suite, baseline, pairwise));
+  const exhibits = new Map(inBaseline.map(({ exhibit }) => [exhibit.id, exhibit]));
+
+  const rows = table.rows.map((row) => {
+    const case_id = cell(row.value, "case_id"), testCase = cases.get(case_id), texts = textsIn(row.value);
+    const own = testCase && texts && exhibitOf(suite, testCase, texts.map((output) => ({ output })));
+    if (own) exhibits.set(own.id, own);
+    const item_id = cell(row.value, "item_id") || own?.id || (case_id && `${case_id} (row ${row.line})`);
+    return { value: { ...row.value, item_id }, line: row.line };
+  });
+  const all = labelsOf({ file: table.file, rows }).filter(({ value }) => value);
+  const form = (pairs: boolean): Labelled => {
+    const labels = all.filter(({ value }) => (value!.kind === "pairwise") === pairs);
+    const found = [...new Set(labels.map(({ item_id }) => item_id))].flatMap((id) => exhibits.get(id) ?? []);
+    return { labels, exhibits: found.filter(({ texts }) => texts.length > 1 === pairs) };
+  };
+  return { outputs: form(false), pairs: form(true) };
+}
+
+function textsIn(fields: Fields): string[] | undefined {
+  const columns = [["output_a", "output_b"], ["output"]].find((names) => names.every((name) => fields[name] !== undefined));
+  return columns?.map((name) => cell(fields, name));
+}

@@ -1,0 +1,52 @@
+import type { Suite } from "../suite/suite.ts";
+import { briefOf, type Exhibit, judgeOf } from "./exhibit.ts";
+import { sourceOf } from "./labels.ts";
+import type { Hearing } from "./panel.ts";
+import { criteriaFor } from "./prompt.ts";
+import { textColumns } from "./queue.ts";
+import type { Sheets } from "./select.ts";
+import type { Labelled } from "./suite_labels.ts";
+import { entriesOf, opinionsOf, tableOf } from "./tables.ts";
+import { type Kind, spell } from "./values.ts";
+import { marksOf } from "./votes.ts";
+
+/** A panel's hearings as the rows that any other tool's verdicts would be. */
+export function verdictRows(
+  exhibits: readonly Exhibit[],
+  hearings: readonly Hearing[],
+  { kind, ...columns }: { kind: Kind; sample?: number; order?: string },
+): object[] {
+  const criteria = new Set(hearings.flatMap((hearing) => "unscored" in hearing ? [] : Object.keys(hearing[0]!.marks)));
+  return exhibits.flatMap(({ id: item_id }, index): object[] => {
+    const hearing = hearings[index]!;
+    if ("unscored" in hearing) return [...criteria].map((criterion) => ({ item_id, criterion, verdict: null, ...columns }));
+    return Object.entries(marksOf(hearing, kind))
+      .map(([criterion, { score, reason }]) => ({ item_id, criterion, verdict: spell(score, kind), reason, ...columns }));
+  });
+}
+
+export function sheetsOf({ labels, exhibits }: Labelled, verdicts: readonly object[]): Sheets {
+  const items = exhibits.map(({ id, testCase, texts }) => ({
+    item_id: id,
+    case_id: testCase.id,
+    tags: testCase.tags ?? [],
+    ...textColumns(texts),
+  }));
+  return {
+    labels,
+    verdicts: opinionsOf(tableOf("the judge", verdicts), ["verdict"]),
+    items: entriesOf(tableOf("the suite", items)),
+  };
+}
+
+/** The criteria that move the gate's score though no label, short of a model's, has put them to the test. */
+export function unlabelledCriteria(suite: Suite, { labels, exhibits }: Labelled): string[] {
+  const { rubric } = judgeOf(suite);
+  const cases = new Map(exhibits.map(({ id, testCase }) => [id, testCase]));
+  const found = labels.filter(({ item_id }) => cases.has(item_id));
+  const counting = found.filter((label) => sourceOf(label) !== "model");
+  const tested = (counting.length > 0 ? counting : found)
+    .flatMap(({ item_id, criterion }) => criterion || criteriaFor(rubric, briefOf(cases.get(item_id)!)));
+  const used = suite.cases.flatMap((testCase) => criteriaFor(rubric, briefOf(testCase)));
+  return [...new Set(used).difference(new Set(tested))];
+}
