@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { judgementSchema } from "../judge/schema.ts";
 import { answerSchema } from "../systems/answer.ts";
 import { gradeSchema } from "./grade.ts";
 
@@ -13,7 +14,7 @@ export const sampleSchema = answerSchema.extend({
   valid_tool_calls: z.boolean().optional(),
   /** Each check's grade. A baseline's file keeps only `reason`. */
   grades: z.array(gradeSchema).optional(),
-  judgement: z.unknown().optional(),
+  judgement: judgementSchema.optional(),
 });
 
 export type Sample = z.output<typeof sampleSchema>;

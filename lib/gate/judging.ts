@@ -7,7 +7,7 @@ import { readRecord, type Standing, standingOf } from "../judge/record.ts";
 import type { Rubric } from "../judge/rubric.ts";
 import { judgeIdentity, type Judgement } from "../judge/schema.ts";
 import { preferenceOf } from "../judge/scoring/preference.ts";
-import { judgeFindings } from "../judge/scoring/rules.ts";
+import { judgeFindings, tooSmall } from "../judge/scoring/rules.ts";
 import { isPaired, type Scored, type ScoredCase } from "../judge/scoring/shift.ts";
 import { type JudgeSummary, scoresOf } from "../judge/scoring/summary.ts";
 import { textLength } from "../judge/subjects.ts";
@@ -94,18 +94,19 @@ export async function judgeCandidate(setup: Setup, options: PanelOptions): Promi
     scored: cases.flatMap(({ candidate }) => candidate).length,
     unscored: causes.length,
     unscored_reason: groupsOf(causes, (cause) => cause).sort((a, b) => b.length - a.length)[0]?.[0] ?? null,
-    ...scoresOf(cases, { config, seats, standing: onOutputs, hidden }),
+    ...scoresOf(cases, { config, seats, standing: onOutputs, hidden, policy: suite.policy }),
     pairwise: preference && { ...preference, trusted: onPairs.trusted, advisory: onPairs.reason },
     ...panel.spending,
   };
 
-  const strangers = strangersTo(stored, panel).map((name) => ({
+  const hasChecks = setup.trials.some(({ grader, baseline }) => grader.gated && baseline.length > 0);
+const strangers = strangersTo(stored, panel).map((name) => ({
     of: "judge" as const,
     text: `${name} now answers for the judge, and did not give the baseline's verdicts`,
   }));
   return {
     summary,
-    findings: strangers.length > 0 ? [changedIdentity(strangers, suite, tier)] : judgeFindings(summary, cases, suite.policy),
+    findings: strangers.length > 0 ? [changedIdentity(strangers, suite, tier)] : [...judgeFindings(summary, cases, suite.policy), ...hasChecks ? [] : tooSmall(summary, suite.policy)],
     notes: record?.outputs?.trusted && !summary.trusted ? [`The judge is no longer trusted: ${summary.advisory}.`] : [],
     gates: (summary.trusted && cases.some(isPaired)) || Boolean(summary.pairwise?.trusted && summary.pairwise.win_rate !== null),
   };
@@ -141,7 +142,7 @@ function scoredCase({ testCase, baseline_per_run }: Trial, sides: Sides, rubric:
     side.flatMap(({ sample, judgement: { votes } }, index) =>
       votes.length === 0
         ? []
-        : [{ ...rulingOf(votes, rubric), length: textLength(sample.output), run: Math.floor(index / baseline_per_run) }]
+        : [{ ...rulingOf(votes, rubric), length: textLength(sample.output), sample: index, run: Math.floor(index / baseline_per_run) }]
     );
   return { id: testCase.id, baseline: scored(sides.baseline), candidate: scored(sides.candidate) };
 }

@@ -32,7 +32,8 @@ export interface Disagreement {
   part: Part;
   label: string | number;
   verdict: string | number;
-  /** The judge's own words. */
+  output: string | null;
+/** The judge's own words. */
   reason: string;
 }
 
@@ -110,6 +111,7 @@ export function disagreementsOf(items: readonly Joined[], reading: Reading, crit
     part: subject.part,
     label: spell(label, reading.kind),
     verdict: spell(verdict!, reading.kind),
-    reason,
-  }));
+    output: subject.output,
+reason,
+}));
 }

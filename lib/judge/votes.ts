@@ -19,6 +19,11 @@ export function kindOfRubric({ scale }: Rubric): Kind {
   return scale === "1-5" ? "scale" : "pass_fail";
 }
 
+/** The width of a rubric's scale. */
+export function rangeOf({ scale }: Pick<Rubric, "scale">): number {
+return scale === "1-5" ? 4 : 1;
+}
+
 /** A criterion's mark is the majority's, or the mean rating. Of two judges, both must pass it. */
 export function marksOf(votes: readonly Vote[], kind: Kind): Vote["marks"] {
   return Object.fromEntries(

@@ -1,7 +1,123 @@
+import { dollars, grouped, percent, plural, some } from "../files/words.ts";
+import type { Baseline } from "../gate/baseline.ts";
 import type { GateResult } from "../gate/result.ts";
-import { type Section, section } from "./blocks.ts";
+import type { CorrectedRate } from "../judge/measures/corrected.ts";
+import type { PositionBias } from "../judge/measures/position.ts";
+import type { JudgeSpending } from "../judge/panel.ts";
+import { scoreText } from "../judge/scoring/rules.ts";
+import type { Shift } from "../judge/scoring/shift.ts";
+import type { JudgeSummary } from "../judge/scoring/summary.ts";
+import { type Block, type Section, section } from "./blocks.ts";
+import { NONE, pValue, signed, spread } from "./figures.ts";
+
+const CASES_SHOWN = { trusted: 5, advisory: 2 };
+const LONGEST_TEXT = 400;
 
 /** The judge's part of a gate's report. */
-export function judgeSections({ judge }: GateResult): Section[] {
-  return section("Judge", [judge && { kind: "text", text: `Unscored: ${judge.unscored}.` }]);
+export function judgeSections({ judge, cases }: GateResult): Section[] {
+  if (!judge) return [];
+  const row = (name: string, shift: Shift, scale = judge.scale) => [
+    name,
+    ...[shift.baseline, shift.candidate].map((score) => score === null ? NONE : scoreText(score, { scale })),
+    changeText(shift.change, shift.change_interval, { scale }),
+  ];
+  const standing = judge.trusted ? "is trusted" : `decides nothing, since ${judge.advisory}`;
+  const rows = [
+    row(judge.scale === "1-5" ? "mean rating" : "judge's pass rate", judge.score),
+    ...judge.criteria.length > 1 ? judge.criteria.map((criterion) => row(`on ${criterion.name}`, criterion)) : [],
+    ...judge.disagreement ? [row("split votes", judge.disagreement, "pass_fail")] : [],
+  ];
+  const worse = judge.worse.slice(0, CASES_SHOWN[judge.trusted ? "trusted" : "advisory"]).map((one): Block => {
+    const { input, samples } = cases.find(({ id }) => id === one.id)!;
+    const text = typeof input === "string" ? input : JSON.stringify(input);
+    const fields = { input: text, output: samples[one.sample]!.output, judge: one.reason };
+    return {
+      kind: "case",
+      title: one.id,
+      summary: `worse on ${one.criterion}`,
+      fields: Object.entries(fields).map(([label, text]) => [label, shortened(text)]),
+    };
+  });
+  return section(`Judge (${judge.trusted ? "trusted" : "advisory"})`, [
+    {
+      kind: "text",
+      text: `${judge.models.join(" + ")} with rubric ${judge.rubric_version} ${standing}. ` +
+        `${plural(judge.scored, "sample")} scored and ${grouped(judge.unscored)} unscored: ${spendingText(judge)}.`,
+    },
+    { kind: "table", head: ["", "baseline", "candidate", "change"], rows },
+    { kind: "list", items: remarks(judge).filter((remark) => typeof remark === "string") },
+    ...worse,
+  ]);
+}
+
+/** What a new baseline's verdicts come to, and above all whether any are missing. */
+export function baselineJudgeSections({ cases }: Baseline): Section[] {
+  const judgements = cases.flatMap(({ samples }) => samples.flatMap(({ judgement }) => judgement ?? []));
+  const unscored = judgements.flatMap(({ unscored }) => unscored ?? []);
+  const scored = judgements.length - unscored.length;
+  const passed = judgements.filter(({ passed }) => passed).length;
+  const items = [
+    scored > 0 && `It passes ${percent(passed / scored)} of the ${plural(scored, "sample")} that it scored.`,
+    unscored.length > 0 &&
+    `WARNING: it left ${plural(unscored.length, "sample")} unscored (${unscored[0]}). \`--update\` asks again.`,
+  ];
+  return section("Judge", [{ kind: "list", items: items.filter((item) => item !== false) }]);
+}
+
+function remarks(judge: JudgeSummary): unknown[] {
+  const { unscored_reason, corrected, split, pairwise } = judge;
+  return [
+    unscored_reason && `Unscored samples are neither passes nor fails. The commonest cause: ${unscored_reason}.`,
+    corrected && correctedText(corrected),
+    lengthText(judge),
+    split.length > 0 && `To review, since the judges' votes are split: ${some(split)}.`,
+    pairwise &&
+    `Side by side (${pairwise.trusted ? "trusted" : `advisory, since ${pairwise.advisory}`}), the candidate's win rate ` +
+      `is ${spread(pairwise.win_rate, pairwise.win_rate_interval)}: ${grouped(pairwise.wins)} won, ` +
+      `${grouped(pairwise.losses)} lost, ${grouped(pairwise.ties)} tied, ${grouped(pairwise.unscored)} unscored.`,
+    pairwise && pairwise.position.pairs > 0 && positionText(pairwise.position),
+  ];
+}
+
+function lengthText(judge: JudgeSummary): string | undefined {
+  if (!judge.length) return undefined;
+  const { ratio, controlled_change, controlled_interval, explains_gain } = judge.length;
+  const grown = `answers are ${ratio.toFixed(1)} times as long`;
+  if (controlled_change === null) {
+    return explains_gain ? `Length may explain this gain: ${grown}, and too few kept their length to tell.` : undefined;
+  }
+  const controlled = `at equal length the change is ${changeText(controlled_change, controlled_interval, judge)}`;
+  return `${explains_gain ? "Length explains this gain:" : "The"} ${grown}, and ${controlled}.`;
+}
+
+function changeText(change: number | null, interval: Shift["change_interval"], { scale }: Pick<JudgeSummary, "scale">): string {
+  if (change === null) return NONE;
+  return scale === "1-5" ? spread(change, interval, signedRating) : `${spread(change, interval, signed)} points`;
+}
+
+export function signedRating(change: number): string {
+  return `${change >= 0.005 ? "+" : change <= -0.005 ? "-" : ""}${Math.abs(change).toFixed(2)}`;
+}
+
+export function correctedText({ rate, interval, raw, method, labels }: CorrectedRate): string {
+  const how = method === "ppi" ? "prediction-powered inference" : "its TPR and TNR";
+  return `Corrected for the judge's errors, the pass rate is ${spread(rate, interval)} and not ${percent(raw)} ` +
+    `(by ${how}, from ${plural(labels, "label")}).`;
+}
+
+export function positionText({ flagged, pairs, always_first, always_second, p_value }: PositionBias): string {
+  return `${flagged ? "Position bias found" : "No position bias found"}: of ${plural(pairs, "pair")}, the output shown ` +
+    `first won both times in ${grouped(always_first)} and the second in ${grouped(always_second)} (${pValue(p_value)}).`;
+}
+
+export function spendingText({ calls, cached, replayed, spent_usd }: JudgeSpending): string {
+  return [
+    `${plural(calls, "judge call")}${calls > 0 && spent_usd !== null ? ` for ${dollars(spent_usd)}` : ""}`,
+    cached > 0 && `${grouped(cached)} cached`,
+    replayed > 0 && `${grouped(replayed)} replayed`,
+  ].filter(Boolean).join(", ");
+}
+
+export function shortened(text: string): string {
+  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT).toWellFormed()}…` : text;
 }

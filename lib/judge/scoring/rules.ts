@@ -1,6 +1,7 @@
 import { percent, plural } from "../../files/words.ts";
 import type { Finding } from "../../gate/finding.ts";
 import type { Policy } from "../../suite/schema.ts";
+import { rangeOf } from "../votes.ts";
 import { fellBeyondSpread, roseBeyondSpread, type ScoredCase } from "./shift.ts";
 import type { JudgeSummary } from "./summary.ts";
 
@@ -19,6 +20,20 @@ export function judgeFindings(summary: JudgeSummary, cases: readonly ScoredCase[
     trusted ? divided(summary, cases, policy) : undefined,
     pairwise?.trusted ? outvoted(pairwise, policy) : undefined,
   ].filter((finding) => finding !== undefined);
+}
+
+/** For a suite that only its judge gates: whether it is large enough for silence to mean `pass`. */
+export function tooSmall(summary: JudgeSummary, { detect }: Policy): Finding[] {
+  const { trusted, score, detectable_drop: drop } = summary;
+  const wanted = detect * rangeOf(summary);
+  if (!trusted || score.change === null || (drop !== null && drop <= wanted)) return [];
+  const seen = drop === null ? "any drop" : `a drop of less than ${scoreText(drop, summary)}`;
+  return [{
+    verdict: "inconclusive",
+    rule: "judge_power",
+    message: `Only the judge gates this suite, and its cases are too few or too noisy for it to see ${seen}.`,
+    next: drop === null ? "Add cases." : `To see ${scoreText(wanted, summary)} takes up to ${Math.ceil((drop / wanted) ** 2)} times as many cases.`,
+  }];
 }
 
 function missing(what: string, cause: string | null): Finding {

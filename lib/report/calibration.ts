@@ -1,0 +1,160 @@
+import { grouped, percent, plural, points, some } from "../files/words.ts";
+import type { Assessment, Calibration, LeftOut, Measures } from "../judge/calibration.ts";
+import { type Block, type Report, type Section, section } from "./blocks.ts";
+import { NONE, signed, spread } from "./figures.ts";
+import { correctedText, positionText, shortened, signedRating } from "./judge.ts";
+
+const DISAGREEMENTS_SHOWN = 8;
+const SLICES_SHOWN = 40;
+
+const LEFT_OUT: Record<keyof LeftOut, string> = {
+  no_verdict: "Labelled, but with no verdict",
+  no_label: "Judged, but with no label",
+  unscored: "Unscored by the judge",
+  tied: "Tied labels",
+  model_labelled: "Labelled only by a model",
+  criteria: "Criteria that only the labels or only the verdicts have",
+};
+
+const figure = (value: number) => value.toFixed(3);
+
+/** A calibration in reading order: whether the judge is trusted, its figures, its biases, where it went wrong. */
+export function calibrationReport(found: Calibration): Report {
+  const { kind, criteria, slices, parts, disagreements, left_out } = found;
+  const several = criteria.length > 1;
+  const whole = several ? (kind === "pass_fail" ? "all criteria" : "mean of criteria") : "all labels";
+  const groups: [string, Measures][] = [
+    [whole, found],
+    ...several ? criteria.map((one): [string, Measures] => [one.name, one]) : [],
+    ["tune part", parts.tune],
+    ["test part", parts.test],
+  ];
+  return {
+    title: `${found.trusted ? "TRUSTED" : "NOT TRUSTED"}: ${found.judge ?? "the judge"}${kind === "pairwise" ? ", on pairs" : ""}`,
+    lead: standingText(found),
+    sections: [
+      ...section(undefined, [...tables(groups, found), { kind: "text", text: legend(found) }, confusionTable(found)]),
+      ...(several ? criteria : [found]).flatMap((one) => remarks(one, found)),
+      ...correctedSection(found),
+      ...section("Slices", [
+        ...tables(slices.slice(0, SLICES_SHOWN).map((slice) => [slice.name, slice]), found).slice(0, 1),
+        more(slices.length - SLICES_SHOWN),
+      ], true),
+      ...section("Left out", [{
+        kind: "list",
+        items: Object.entries(LEFT_OUT).flatMap(([key, what]) => {
+          const names = left_out[key as keyof LeftOut];
+          return names.length === 0 ? [] : [`${what} (${grouped(names.length)}): ${some(names)}.`];
+        }),
+      }]),
+      ...section(`Disagreements (${grouped(disagreements.length)})`, [
+        ...disagreements.slice(0, DISAGREEMENTS_SHOWN).map(({ item_id, criterion, label, verdict, reason, output }): Block => ({
+          kind: "case",
+          title: item_id,
+          summary: `${criterion ? `${criterion}: ` : ""}labelled ${rounded(label)}, judged ${rounded(verdict)}`,
+          fields: Object.entries({ output, judge: reason }).flatMap(([name, text]) => text ? [[name, shortened(text)]] : []),
+        })),
+        more(disagreements.length - DISAGREEMENTS_SHOWN),
+      ], true),
+    ],
+  };
+}
+
+function standingText({ trusted, trust: { threshold, part, tpr_low, tnr_low, reasons, more_labels } }: Calibration): string {
+  const on = part === "test" ? "On the test part of the labels, " : "On these labels, ";
+  if (trusted) {
+    return `${on}the lower bounds of TPR (${figure(tpr_low!)}) and TNR (${figure(tnr_low!)}) both reach ${threshold}.`;
+  }
+  const remedy = more_labels ? ` If further labels go the same way, about ${grouped(more_labels)} more would earn trust.` : "";
+  return `${on}it may only advise: ${reasons.join("; ")}.${remedy}`;
+}
+
+function tables(groups: readonly [string, Measures][], { kind, tpr, tnr }: Calibration): Block[] {
+  const table = (head: string[], cells: (one: Measures) => string[]): Block => ({
+    kind: "table",
+    head: ["", "n", ...head],
+    rows: groups.filter(([, one]) => one.n > 0).map(([name, one]) => [name, grouped(one.n), ...cells(one)]),
+  });
+  const ratings = () =>
+    table(["Spearman", "Kendall", "Pearson", "alpha", "judge minus labels"], ({ scale }) => [
+      spread(scale!.spearman, scale!.spearman_interval, figure),
+      ...[scale!.kendall_tau_b, scale!.pearson, scale!.alpha].map(figureOrNone),
+      spread(scale!.mean_difference, scale!.mean_difference_interval, signedRating),
+    ]);
+  const calls = table(
+    ["TPR", "TNR", "kappa"],
+    (one) => (["tpr", "tnr", "kappa"] as const).map((key) => spread(one[key], one[`${key}_interval`], figure)),
+  );
+  return [...kind === "scale" ? [ratings()] : [], ...(tpr ?? tnr) === null ? [] : [calls]];
+}
+
+function legend({ kind, pass_at, sources }: Calibration): string {
+  const origins = Object.entries(sources).map(([source, count]) => plural(count, `${source} label`));
+  return [
+    `From ${origins.join(" and ")}. Brackets hold 95% intervals.`,
+    kind === "pairwise"
+      ? "TPR and TNR are the shares of a and b labels that the judge matches, with both orders averaged."
+      : "TPR and TNR are the shares of labelled passes and fails that the judge matches.",
+    pass_at !== null && `A score of ${pass_at} or more is a pass.`,
+  ].filter(Boolean).join(" ");
+}
+
+function confusionTable({ kind, confusion: { tp, fn, fp, tn } }: Calibration): Block | false {
+  const [yes, no] = kind === "pairwise" ? ["a", "b"] : ["pass", "fail"];
+  return tp + fn + fp + tn > 0 && {
+    kind: "table",
+    head: ["", `judged ${yes}`, `judged ${no}`],
+    rows: [[`labelled ${yes}`, grouped(tp), grouped(fn)], [`labelled ${no}`, grouped(fp), grouped(tn)]],
+  };
+}
+
+function remarks(one: Assessment & { name?: string }, { kind }: Calibration): Section[] {
+  const { name, raters, retest, pairwise, length } = one;
+  const closest = raters?.pairs[0];
+  const items = [
+    raters &&
+    `The ceiling: on ${plural(raters.n, "item")} the raters reach Krippendorff's alpha ` +
+      `${figureOrNone(raters.alpha_interval ?? raters.alpha_nominal)} among themselves` +
+      (closest ? `, and ${closest.raters.join(" and ")} kappa ${figureOrNone(closest.kappa)}.` : "."),
+    retest && `Asked again about ${plural(retest.n, "item")}, the judge said the same of ${percent(retest.agreement)}.`,
+    pairwise &&
+    `Right in ${grouped(pairwise.correct_ab)} with a shown first, ${grouped(pairwise.correct_ba)} with b first and ` +
+      `${grouped(pairwise.correct_both)} in both: accuracy ${percent(pairwise.accuracy)}. ` +
+      `The same verdict in both orders: ${grouped(pairwise.position.same_verdict)}.`,
+    pairwise && positionText(pairwise.position),
+    kind === "pairwise" && !pairwise && "Position bias is unknown: no pair was judged in both orders.",
+    length &&
+    `${length.flagged ? "Length bias found" : "No length bias found"}: with the label held still, twice the length moves ` +
+      `the judge by ${spread(length.per_doubling, length.per_doubling_interval, kind === "scale" ? signedRating : signed)}` +
+      `${kind === "scale" ? "" : " points"}.`,
+  ];
+  return section(name && `On ${name}`, [{ kind: "list", items: items.filter((item) => typeof item === "string") }]);
+}
+
+function correctedSection({ corrected }: Calibration): Section[] {
+  if (!corrected) return [];
+  const { outputs, outputs_interval, precision, more_labels } = corrected;
+  const wanted = `To be within ${points(precision)}`;
+  const items = [
+    correctedText(corrected),
+    outputs_interval
+      ? `For just these ${grouped(outputs)} outputs it lies between ${outputs_interval.map((end) => percent(end)).join(" and ")}.`
+      : "Labels drawn at random from these outputs would give a narrower interval (`--random`).",
+    more_labels === null
+      ? `${wanted} takes more outputs, not just more labels.`
+      : more_labels > 0 && `${wanted} takes about ${plural(more_labels, "more label")}.`,
+  ];
+  return section("Corrected pass rate", [{ kind: "list", items: items.filter((item) => item !== false) }]);
+}
+
+function more(count: number): Block | false {
+  return count > 0 && { kind: "text", text: `And ${grouped(count)} more, which \`--json FILE\` lists.` };
+}
+
+function figureOrNone(value: number | null): string {
+  return value === null ? NONE : figure(value);
+}
+
+function rounded(score: string | number): string | number {
+  return typeof score === "number" ? Number(score.toFixed(2)) : score;
+}
