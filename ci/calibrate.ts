@@ -50,7 +50,9 @@ export const command: Command = defineCommand({
   options: OPTIONS,
 }, async (values, [path, ...rest], signal) => {
   const misplaced = Object.keys(path === undefined ? SUITE_OPTIONS : FILE_OPTIONS).find((name) => name in values);
-  if (misplaced) throw new InputError(`--${misplaced} is for ${path === undefined ? "a suite" : "plain files, not a suite"}`);
+  if (misplaced) {
+    throw new InputError(`--${misplaced} is for ${path === undefined ? "a suite" : "plain files, not a suite"}`);
+  }
   if (rest.length > 0) throw new InputError("name one suite: errorbar calibrate SUITE");
   const figures = path === undefined ? onFiles(values) : await onSuite(path, values, signal);
   if (values.json) writeWhole(values.json, `${redactor()(JSON.stringify(figures, null, 2))}\n`);
@@ -60,7 +62,9 @@ export const command: Command = defineCommand({
 function onFiles(values: Values<typeof OPTIONS>): object {
   const { labels, verdicts, items } = values;
   if (!labels || !verdicts) throw new InputError("name a suite, or give both --labels FILE and --verdicts FILE");
-  const named = (["judge", "prompt", "criterion"] as const).flatMap((column) => column in values ? `${column}=${values[column]}` : []);
+  const named = (["judge", "prompt", "criterion"] as const).flatMap((column) =>
+    column in values ? `${column}=${values[column]}` : []
+  );
   const found = calibrate({ labels, verdicts, items }, {
     ...values,
     where: [...named, ...values.where ?? []],

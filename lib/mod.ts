@@ -33,9 +33,11 @@ export type { CaseResult, GateResult } from "./gate/result.ts";
 export type { GateOptions } from "./gate/setup.ts";
 
 export type { Report } from "./report/blocks.ts";
+export { calibrationReport } from "./report/calibration.ts";
 export { gateReport } from "./report/gate.ts";
 export { inert } from "./report/inert.ts";
 export { toJson } from "./report/json.ts";
+export { baselineJudgeSections, spendingText } from "./report/judge.ts";
 export { toMarkdown } from "./report/markdown.ts";
 export { outlookReport } from "./report/outlook.ts";
 export { toTerminal } from "./report/terminal.ts";

@@ -48,7 +48,8 @@ export async function judgeBaseline(suite: Suite, baseline: Baseline, options: P
     standing.forEach((judgement, index) => judgement && judgements.set(samples[index]!.sample, judgement));
     open.forEach(({ sample }, index) => judgements.set(sample, given[index]!));
   }
-  const judge_answered = [...new Set(answeredBy([...judgements.values()], suite.judge?.models.length ?? 0).flat())].sort();
+  const judge_answered = [...new Set(answeredBy([...judgements.values()], suite.judge?.models.length ?? 0).flat())]
+    .sort();
   return {
     ...baseline,
     identity: { ...baseline.identity, judge: suite.judge ? judgeIdentity(suite.judge) : null, judge_answered },
@@ -79,7 +80,11 @@ export async function judgeCandidate(setup: Setup, options: PanelOptions): Promi
   const answered_by = answeredBy(all, seats).map((names, seat) => [...names, ...panel.answered_by[seat]!]);
   const standing = (on: "outputs" | "pairs"): Standing =>
     seats < models.length
-      ? { trusted: false, reason: `tier ${tier.name} asks only ${seats} of its ${models.length} models`, findings: null }
+      ? {
+        trusted: false,
+        reason: `tier ${tier.name} asks only ${seats} of its ${models.length} models`,
+        findings: null,
+      }
       : standingOf(record, { config, answered_by }, on);
   const onOutputs = standing("outputs"), onPairs = standing("pairs");
   const cases = trials.map((trial, index) => scoredCase(trial, sides[index]!, rubric));
@@ -100,15 +105,18 @@ export async function judgeCandidate(setup: Setup, options: PanelOptions): Promi
   };
 
   const hasChecks = setup.trials.some(({ grader, baseline }) => grader.gated && baseline.length > 0);
-const strangers = strangersTo(stored, panel).map((name) => ({
+  const strangers = strangersTo(stored, panel).map((name) => ({
     of: "judge" as const,
     text: `${name} now answers for the judge, and did not give the baseline's verdicts`,
   }));
   return {
     summary,
-    findings: strangers.length > 0 ? [changedIdentity(strangers, suite, tier)] : [...judgeFindings(summary, cases, suite.policy), ...hasChecks ? [] : tooSmall(summary, suite.policy)],
+    findings: strangers.length > 0
+      ? [changedIdentity(strangers, suite, tier)]
+      : [...judgeFindings(summary, cases, suite.policy), ...hasChecks ? [] : tooSmall(summary, suite.policy)],
     notes: record?.outputs?.trusted && !summary.trusted ? [`The judge is no longer trusted: ${summary.advisory}.`] : [],
-    gates: (summary.trusted && cases.some(isPaired)) || Boolean(summary.pairwise?.trusted && summary.pairwise.win_rate !== null),
+    gates: (summary.trusted && cases.some(isPaired)) ||
+      Boolean(summary.pairwise?.trusted && summary.pairwise.win_rate !== null),
   };
 }
 
@@ -118,20 +126,27 @@ type Sides = Record<"baseline" | "candidate", { sample: Sample; judgement: Judge
 async function judgeTrials(trials: readonly Trial[], docket: Docket, panel: Panel) {
   const recalled = trials.map(({ testCase, baseline }) => baseline.map((sample) => docket.recall(testCase, sample)));
   const exhibits = new Map<Sample, Exhibit>();
-  const add = ({ testCase }: Trial, samples: Sample[]) => samples.forEach((one) => exhibits.set(one, docket.exhibit(testCase, one)));
+  const add = ({ testCase }: Trial, samples: Sample[]) =>
+    samples.forEach((one) => exhibits.set(one, docket.exhibit(testCase, one)));
   for (const trial of trials) add(trial, unbiased(trial));
   trials.forEach((trial, index) => add(trial, trial.baseline.filter((_, sample) => !recalled[index]![sample])));
 
   const wanted = [...exhibits.values()];
   if (panel.live && wanted.every((exhibit) => docket.isKnown(exhibit))) {
     // Stored verdicts count only while the judge that gave them is still there.
-    const heard = await panel.hear(wanted.slice(0, SPOT_CHECKS), { phase: "checking the judge", occasion: "spot check" });
+    const heard = await panel.hear(wanted.slice(0, SPOT_CHECKS), {
+      phase: "checking the judge",
+      occasion: "spot check",
+    });
     if (heard.every((hearing) => "unscored" in hearing) && heard[0]) docket.strike(heard[0].unscored);
   }
   const given = await docket.judge(wanted, "judging");
   const judgements = new Map([...exhibits.keys()].map((sample, index) => [sample, given[index]!]));
   const sides = trials.map((trial, index): Sides => ({
-    baseline: trial.baseline.map((sample, at) => ({ sample, judgement: recalled[index]![at] ?? judgements.get(sample)! })),
+    baseline: trial.baseline.map((sample, at) => ({
+      sample,
+      judgement: recalled[index]![at] ?? judgements.get(sample)!,
+    })),
     candidate: unbiased(trial).map((sample) => ({ sample, judgement: sample.judgement = judgements.get(sample)! })),
   }));
   return { sides, stored: recalled.flat() };
@@ -140,9 +155,12 @@ async function judgeTrials(trials: readonly Trial[], docket: Docket, panel: Pane
 function scoredCase({ testCase, baseline_per_run }: Trial, sides: Sides, rubric: Rubric): ScoredCase {
   const scored = (side: Sides["baseline"]): Scored[] =>
     side.flatMap(({ sample, judgement: { votes } }, index) =>
-      votes.length === 0
-        ? []
-        : [{ ...rulingOf(votes, rubric), length: textLength(sample.output), sample: index, run: Math.floor(index / baseline_per_run) }]
+      votes.length === 0 ? [] : [{
+        ...rulingOf(votes, rubric),
+        length: textLength(sample.output),
+        sample: index,
+        run: Math.floor(index / baseline_per_run),
+      }]
     );
   return { id: testCase.id, baseline: scored(sides.baseline), candidate: scored(sides.candidate) };
 }

@@ -53,10 +53,10 @@ export function calibrateSheets(
   objections: readonly string[] = [],
 ): Calibration {
   for (const name of ["trust", "precision"] as const) {
-const value = options[name] ?? 0.5;
-if (!(value > 0 && value < 1)) throw new InputError(`${name} is a fraction between 0 and 1, not ${value}`);
-}
-const chosen = (options.where ?? []).reduce(select, all);
+    const value = options[name] ?? 0.5;
+    if (!(value > 0 && value < 1)) throw new InputError(`${name} is a fraction between 0 and 1, not ${value}`);
+  }
+  const chosen = (options.where ?? []).reduce(select, all);
   if (chosen.labels.length === 0 || chosen.verdicts.length === 0) throw new InputError("no rows meet every condition");
   requireOneJudge(chosen.verdicts);
   const { sheets, reading, pass_at } = reconcile(chosen, options.passAt);

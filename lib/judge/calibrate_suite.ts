@@ -75,7 +75,11 @@ export function calibrateSuite(suite: Suite, options: SuiteCalibrationOptions = 
         exhibit: docket.exhibit(testCase, first!),
         judgement: docket.recall(testCase, first!),
       }));
-      calibration.corrected = baselineRate(firsts, { rubric: panel.config.rubric, labels: outputs.labels, calibration }, options.precision);
+      calibration.corrected = baselineRate(
+        firsts,
+        { rubric: panel.config.rubric, labels: outputs.labels, calibration },
+        options.precision,
+      );
     }
     const answered_by = answeredBy(judgements, panel.answered_by.length)
       .map((names, seat) => [...panel.answered_by[seat]!.union(new Set(names))].sort());
@@ -108,7 +112,8 @@ function labelledIn(suite: Suite, baseline: Baseline | null, labels: string | re
 function wasTuned(suite: Suite): boolean {
   const earlier = readRecord(calibrationPath(suite));
   const { models, rubric } = judgeIdentity(judgeOf(suite));
-  return earlier !== null && (earlier.tuned || canonical([earlier.judge.models, earlier.judge.rubric]) !== canonical([models, rubric]));
+  return earlier !== null &&
+    (earlier.tuned || canonical([earlier.judge.models, earlier.judge.rubric]) !== canonical([models, rubric]));
 }
 
 function hearingOf({ votes, unscored }: Judgement): Hearing {
@@ -119,7 +124,9 @@ function hearingOf({ votes, unscored }: Judgement): Hearing {
 function requireVerdicts(hearings: readonly Hearing[]): void {
   const lost = hearings.filter((hearing) => "unscored" in hearing);
   if (lost.length <= hearings.length / 2) return;
-  throw new InfraError(`The judge gave no verdict on ${lost.length} of ${hearings.length} outputs: ${lost[0]!.unscored}`);
+  throw new InfraError(
+    `The judge gave no verdict on ${lost.length} of ${hearings.length} outputs: ${lost[0]!.unscored}`,
+  );
 }
 
 function measureAgainst(suite: Suite, labelled: Labelled, verdicts: object[], tuned: boolean): Calibration | null {

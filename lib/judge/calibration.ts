@@ -33,7 +33,7 @@ export interface Disagreement {
   label: string | number;
   verdict: string | number;
   output: string | null;
-/** The judge's own words. */
+  /** The judge's own words. */
   reason: string;
 }
 
@@ -112,6 +112,6 @@ export function disagreementsOf(items: readonly Joined[], reading: Reading, crit
     label: spell(label, reading.kind),
     verdict: spell(verdict!, reading.kind),
     output: subject.output,
-reason,
-}));
+    reason,
+  }));
 }

@@ -53,7 +53,9 @@ export class Docket {
 
   /** Makes every exhibit that has a stored verdict unscored. */
   strike(unscored: string): void {
-    for (const [id, known] of this.#known) this.#known.set(id, { ...known, score: null, passed: null, votes: [], unscored });
+    for (const [id, known] of this.#known) {
+      this.#known.set(id, { ...known, score: null, passed: null, votes: [], unscored });
+    }
   }
 
   isKnown({ id }: Exhibit): boolean {
@@ -86,7 +88,9 @@ export function answeredBy(judgements: readonly (Judgement | undefined)[], seats
 /** The names that have answered in this run for a judge whose stored verdicts came from others. */
 export function strangersTo(stored: readonly (Judgement | undefined)[], { answered_by }: Panel): string[] {
   return answeredBy(stored, answered_by.length)
-    .flatMap((names, seat) => names.length === 0 ? [] : [...answered_by[seat]!].filter((name) => !names.includes(name)));
+    .flatMap((names, seat) =>
+      names.length === 0 ? [] : [...answered_by[seat]!].filter((name) => !names.includes(name))
+    );
 }
 
 /**

@@ -15,7 +15,11 @@ export interface Exhibit {
   texts: readonly string[];
 }
 
-export function exhibitOf(suite: Suite, testCase: Case, answers: readonly Pick<Answer, "output" | "tool_calls">[]): Exhibit {
+export function exhibitOf(
+  suite: Suite,
+  testCase: Case,
+  answers: readonly Pick<Answer, "output" | "tool_calls">[],
+): Exhibit {
   const texts = answers.map(({ output, tool_calls = [] }) => {
     const calls = tool_calls.map((call) => `[tool call] ${JSON.stringify(call)}`);
     // A spreadsheet changes line endings and outer spaces, and the text must come back from one as itself.

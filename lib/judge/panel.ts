@@ -91,7 +91,7 @@ export class Panel {
   async #votesOf(seat: number, exhibits: readonly Exhibit[], asking: Asking): Promise<(Vote | string)[]> {
     const fresh = !this.replays && (asking.fresh ?? this.#options.fresh);
     const { store, concurrency, mode, signal, onProgress, retryMs } = this.#options;
-const options = { store, concurrency, mode, signal, onProgress, retryMs, fresh, recording: this.#recording };
+    const options = { store, concurrency, mode, signal, onProgress, retryMs, fresh, recording: this.#recording };
     const sampler = new Sampler(this.#systems[seat]!, { ...options, purpose: "judge", tolerant: true });
     this.#samplers.push(sampler);
     const questions = exhibits.map(({ testCase, texts }) => questionFor(this.config.rubric, briefOf(testCase), texts));

@@ -34,7 +34,8 @@ export function judgeableCases(suite: Suite, baseline: Baseline | null): { testC
   const stored = new Map(baseline?.cases.map((entry) => [entry.id, entry]));
   return suite.cases.flatMap((testCase) => {
     const entry = stored.get(testCase.id);
-    const applies = entry?.revision === caseRevision(suite, testCase) && criteriaFor(rubric, briefOf(testCase)).length > 0;
+    const applies = entry?.revision === caseRevision(suite, testCase) &&
+      criteriaFor(rubric, briefOf(testCase)).length > 0;
     return applies ? [{ testCase, samples: entry.samples }] : [];
   });
 }
@@ -53,7 +54,10 @@ export function labellingQueue(suite: Suite, baseline: Baseline, { pairwise = fa
 }
 
 /** The row to store for a label given on a task. */
-export function labelFor(task: LabelTask, given: Pick<Label, "label" | "criterion" | "rater" | "note" | "source">): Label {
+export function labelFor(
+  task: LabelTask,
+  given: Pick<Label, "label" | "criterion" | "rater" | "note" | "source">,
+): Label {
   const { item_id, case_id, sampling, output, output_a, output_b } = task;
   return { item_id, ...given, sampling, case_id, output, output_a, output_b };
 }
@@ -67,15 +71,19 @@ interface Queued {
 
 /** Everything of a baseline that can be labelled. */
 export function queued(suite: Suite, baseline: Baseline | null, pairwise: boolean): Queued[] {
-  return judgeableCases(suite, baseline).filter(({ testCase }) => !testCase.holdout).flatMap(({ testCase, samples }) => {
-    const byText = Map.groupBy(samples, (sample) => exhibitOf(suite, testCase, [sample]).id);
-    const distinct = [...byText.values()].map(([sample]) => sample!);
-    if (!pairwise) return distinct.map((sample, round) => ({ exhibit: exhibitOf(suite, testCase, [sample]), round, sample }));
-    return Array.from({ length: distinct.length >> 1 }, (_, round) => ({
-      exhibit: exhibitOf(suite, testCase, distinct.slice(2 * round, 2 * round + 2)),
-      round,
-    }));
-  });
+  return judgeableCases(suite, baseline).filter(({ testCase }) => !testCase.holdout).flatMap(
+    ({ testCase, samples }) => {
+      const byText = Map.groupBy(samples, (sample) => exhibitOf(suite, testCase, [sample]).id);
+      const distinct = [...byText.values()].map(([sample]) => sample!);
+      if (!pairwise) {
+        return distinct.map((sample, round) => ({ exhibit: exhibitOf(suite, testCase, [sample]), round, sample }));
+      }
+      return Array.from({ length: distinct.length >> 1 }, (_, round) => ({
+        exhibit: exhibitOf(suite, testCase, distinct.slice(2 * round, 2 * round + 2)),
+        round,
+      }));
+    },
+  );
 }
 
 function taskFor(suite: Suite, { exhibit: { id, testCase, texts }, round, sample }: Queued): LabelTask {

@@ -14,8 +14,8 @@ export interface Subject {
   /** In characters. For a pair, the length of `a` over that of `b`. */
   length: number | null;
   /** The text, where a file gives it. */
-output: string | null;
-labels: Opinion[];
+  output: string | null;
+  labels: Opinion[];
   verdicts: Opinion[];
 }
 
@@ -37,7 +37,15 @@ export function subjectsOf(sheets: Sheets, by?: readonly string[]): Subject[] {
     const fields = { ...own.verdicts[0]?.fields, ...own.labels[0]?.fields, ...items.get(item_id)?.[0]?.fields };
     const case_id = cell(fields, "case_id") || item_id;
     const slices = [...new Set(sliceColumns.flatMap((column) => cellValues(fields, column)))].filter(Boolean);
-    return { item_id, case_id, slices, part: partOf(case_id, fields), length: lengthOf(fields), output: "output_a" in fields ? null : cell(fields, "output") || null, ...own };
+    return {
+      item_id,
+      case_id,
+      slices,
+      part: partOf(case_id, fields),
+      length: lengthOf(fields),
+      output: "output_a" in fields ? null : cell(fields, "output") || null,
+      ...own,
+    };
   });
 }
 

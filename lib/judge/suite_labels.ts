@@ -13,7 +13,11 @@ export interface Labelled {
 }
 
 /** Finds each label's output, in its own row or else in the baseline. Those of held-out cases are never found. */
-export function findLabelled(suite: Suite, baseline: Baseline | null, table: Table): Record<"outputs" | "pairs", Labelled> {
+export function findLabelled(
+  suite: Suite,
+  baseline: Baseline | null,
+  table: Table,
+): Record<"outputs" | "pairs", Labelled> {
   const { rubric } = judgeOf(suite);
   const judgeable = suite.cases.filter((one) => !one.holdout && criteriaFor(rubric, briefOf(one)).length > 0);
   const cases = new Map(judgeable.map((testCase) => [testCase.id, testCase]));
@@ -37,6 +41,8 @@ export function findLabelled(suite: Suite, baseline: Baseline | null, table: Tab
 }
 
 function textsIn(fields: Fields): string[] | undefined {
-  const columns = [["output_a", "output_b"], ["output"]].find((names) => names.every((name) => fields[name] !== undefined));
+  const columns = [["output_a", "output_b"], ["output"]].find((names) =>
+    names.every((name) => fields[name] !== undefined)
+  );
   return columns?.map((name) => cell(fields, name));
 }

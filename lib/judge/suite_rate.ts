@@ -26,7 +26,9 @@ export function baselineRate(
   const random = Map.groupBy(counting.filter(isRandom), ({ item_id }) => item_id);
   const outputs = firsts.flatMap(({ exhibit, judgement }) => {
     const verdict = judgement?.passed ?? null;
-    return verdict === null ? [] : [{ case_id: exhibit.testCase.id, verdict, label: passes(exhibit, random.get(exhibit.id) ?? [], rubric) }];
+    return verdict === null
+      ? []
+      : [{ case_id: exhibit.testCase.id, verdict, label: passes(exhibit, random.get(exhibit.id) ?? [], rubric) }];
   });
   const labelled = outputs.filter(({ label }) => label !== undefined).length;
   const { confusion } = calibration.trust.part === "test" ? calibration.parts.test : calibration;

@@ -19,9 +19,17 @@ export function verdictRows(
   const criteria = new Set(hearings.flatMap((hearing) => "unscored" in hearing ? [] : Object.keys(hearing[0]!.marks)));
   return exhibits.flatMap(({ id: item_id }, index): object[] => {
     const hearing = hearings[index]!;
-    if ("unscored" in hearing) return [...criteria].map((criterion) => ({ item_id, criterion, verdict: null, ...columns }));
+    if ("unscored" in hearing) {
+      return [...criteria].map((criterion) => ({ item_id, criterion, verdict: null, ...columns }));
+    }
     return Object.entries(marksOf(hearing, kind))
-      .map(([criterion, { score, reason }]) => ({ item_id, criterion, verdict: spell(score, kind), reason, ...columns }));
+      .map(([criterion, { score, reason }]) => ({
+        item_id,
+        criterion,
+        verdict: spell(score, kind),
+        reason,
+        ...columns,
+      }));
   });
 }
 

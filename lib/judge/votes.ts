@@ -21,7 +21,7 @@ export function kindOfRubric({ scale }: Rubric): Kind {
 
 /** The width of a rubric's scale. */
 export function rangeOf({ scale }: Pick<Rubric, "scale">): number {
-return scale === "1-5" ? 4 : 1;
+  return scale === "1-5" ? 4 : 1;
 }
 
 /** A criterion's mark is the majority's, or the mean rating. Of two judges, both must pass it. */

@@ -30,7 +30,9 @@ export function calibrationReport(found: Calibration): Report {
     ["test part", parts.test],
   ];
   return {
-    title: `${found.trusted ? "TRUSTED" : "NOT TRUSTED"}: ${found.judge ?? "the judge"}${kind === "pairwise" ? ", on pairs" : ""}`,
+    title: `${found.trusted ? "TRUSTED" : "NOT TRUSTED"}: ${found.judge ?? "the judge"}${
+      kind === "pairwise" ? ", on pairs" : ""
+    }`,
     lead: standingText(found),
     sections: [
       ...section(undefined, [...tables(groups, found), { kind: "text", text: legend(found) }, confusionTable(found)]),
@@ -48,11 +50,15 @@ export function calibrationReport(found: Calibration): Report {
         }),
       }]),
       ...section(`Disagreements (${grouped(disagreements.length)})`, [
-        ...disagreements.slice(0, DISAGREEMENTS_SHOWN).map(({ item_id, criterion, label, verdict, reason, output }): Block => ({
+        ...disagreements.slice(0, DISAGREEMENTS_SHOWN).map((
+          { item_id, criterion, label, verdict, reason, output },
+        ): Block => ({
           kind: "case",
           title: item_id,
           summary: `${criterion ? `${criterion}: ` : ""}labelled ${rounded(label)}, judged ${rounded(verdict)}`,
-          fields: Object.entries({ output, judge: reason }).flatMap(([name, text]) => text ? [[name, shortened(text)]] : []),
+          fields: Object.entries({ output, judge: reason }).flatMap(([name, text]) =>
+            text ? [[name, shortened(text)]] : []
+          ),
         })),
         more(disagreements.length - DISAGREEMENTS_SHOWN),
       ], true),
@@ -60,12 +66,16 @@ export function calibrationReport(found: Calibration): Report {
   };
 }
 
-function standingText({ trusted, trust: { threshold, part, tpr_low, tnr_low, reasons, more_labels } }: Calibration): string {
+function standingText(
+  { trusted, trust: { threshold, part, tpr_low, tnr_low, reasons, more_labels } }: Calibration,
+): string {
   const on = part === "test" ? "On the test part of the labels, " : "On these labels, ";
   if (trusted) {
     return `${on}the lower bounds of TPR (${figure(tpr_low!)}) and TNR (${figure(tnr_low!)}) both reach ${threshold}.`;
   }
-  const remedy = more_labels ? ` If further labels go the same way, about ${grouped(more_labels)} more would earn trust.` : "";
+  const remedy = more_labels
+    ? ` If further labels go the same way, about ${grouped(more_labels)} more would earn trust.`
+    : "";
   return `${on}it may only advise: ${reasons.join("; ")}.${remedy}`;
 }
 
@@ -124,8 +134,12 @@ function remarks(one: Assessment & { name?: string }, { kind }: Calibration): Se
     pairwise && positionText(pairwise.position),
     kind === "pairwise" && !pairwise && "Position bias is unknown: no pair was judged in both orders.",
     length &&
-    `${length.flagged ? "Length bias found" : "No length bias found"}: with the label held still, twice the length moves ` +
-      `the judge by ${spread(length.per_doubling, length.per_doubling_interval, kind === "scale" ? signedRating : signed)}` +
+    `${
+        length.flagged ? "Length bias found" : "No length bias found"
+      }: with the label held still, twice the length moves ` +
+      `the judge by ${
+        spread(length.per_doubling, length.per_doubling_interval, kind === "scale" ? signedRating : signed)
+      }` +
       `${kind === "scale" ? "" : " points"}.`,
   ];
   return section(name && `On ${name}`, [{ kind: "list", items: items.filter((item) => typeof item === "string") }]);
@@ -138,7 +152,9 @@ function correctedSection({ corrected }: Calibration): Section[] {
   const items = [
     correctedText(corrected),
     outputs_interval
-      ? `For just these ${grouped(outputs)} outputs it lies between ${outputs_interval.map((end) => percent(end)).join(" and ")}.`
+      ? `For just these ${grouped(outputs)} outputs it lies between ${
+        outputs_interval.map((end) => percent(end)).join(" and ")
+      }.`
       : "Labels drawn at random from these outputs would give a narrower interval (`--random`).",
     more_labels === null
       ? `${wanted} takes more outputs, not just more labels.`

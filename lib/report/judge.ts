@@ -72,7 +72,9 @@ function remarks(judge: JudgeSummary): unknown[] {
     lengthText(judge),
     split.length > 0 && `To review, since the judges' votes are split: ${some(split)}.`,
     pairwise &&
-    `Side by side (${pairwise.trusted ? "trusted" : `advisory, since ${pairwise.advisory}`}), the candidate's win rate ` +
+    `Side by side (${
+        pairwise.trusted ? "trusted" : `advisory, since ${pairwise.advisory}`
+      }), the candidate's win rate ` +
       `is ${spread(pairwise.win_rate, pairwise.win_rate_interval)}: ${grouped(pairwise.wins)} won, ` +
       `${grouped(pairwise.losses)} lost, ${grouped(pairwise.ties)} tied, ${grouped(pairwise.unscored)} unscored.`,
     pairwise && pairwise.position.pairs > 0 && positionText(pairwise.position),
@@ -90,7 +92,11 @@ function lengthText(judge: JudgeSummary): string | undefined {
   return `${explains_gain ? "Length explains this gain:" : "The"} ${grown}, and ${controlled}.`;
 }
 
-function changeText(change: number | null, interval: Shift["change_interval"], { scale }: Pick<JudgeSummary, "scale">): string {
+function changeText(
+  change: number | null,
+  interval: Shift["change_interval"],
+  { scale }: Pick<JudgeSummary, "scale">,
+): string {
   if (change === null) return NONE;
   return scale === "1-5" ? spread(change, interval, signedRating) : `${spread(change, interval, signed)} points`;
 }
@@ -106,8 +112,12 @@ export function correctedText({ rate, interval, raw, method, labels }: Corrected
 }
 
 export function positionText({ flagged, pairs, always_first, always_second, p_value }: PositionBias): string {
-  return `${flagged ? "Position bias found" : "No position bias found"}: of ${plural(pairs, "pair")}, the output shown ` +
-    `first won both times in ${grouped(always_first)} and the second in ${grouped(always_second)} (${pValue(p_value)}).`;
+  return `${flagged ? "Position bias found" : "No position bias found"}: of ${
+    plural(pairs, "pair")
+  }, the output shown ` +
+    `first won both times in ${grouped(always_first)} and the second in ${grouped(always_second)} (${
+      pValue(p_value)
+    }).`;
 }
 
 export function spendingText({ calls, cached, replayed, spent_usd }: JudgeSpending): string {

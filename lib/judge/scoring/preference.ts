@@ -35,7 +35,10 @@ export async function preferenceOf(panel: Panel, pairs: readonly Exhibit[]): Pro
   const score = (hearing: Hearing) => "unscored" in hearing ? null : scoreOf(marksOf(hearing, "pairwise"), "pairwise");
   const heard = (await hearBothWays(panel, differing)).map(({ ab, ba }) => [score(ab), score(ba)] as const)
     .filter((orders): orders is [number, number] => !orders.includes(null));
-  const shares = [...heard.map(([ab, ba]) => (ab + ba) / 2), ...Array<number>(pairs.length - differing.length).fill(TIE)];
+  const shares = [
+    ...heard.map(([ab, ba]) => (ab + ba) / 2),
+    ...Array<number>(pairs.length - differing.length).fill(TIE),
+  ];
   const wins = shares.filter((share) => share > TIE + 1e-9).length;
   const losses = shares.filter((share) => share < TIE - 1e-9).length;
   const rate = shares.length > 0 ? proportion(sum(shares), shares.length) : null;

@@ -32,7 +32,9 @@ export function tooSmall(summary: JudgeSummary, { detect }: Policy): Finding[] {
     verdict: "inconclusive",
     rule: "judge_power",
     message: `Only the judge gates this suite, and its cases are too few or too noisy for it to see ${seen}.`,
-    next: drop === null ? "Add cases." : `To see ${scoreText(wanted, summary)} takes up to ${Math.ceil((drop / wanted) ** 2)} times as many cases.`,
+    next: drop === null
+      ? "Add cases."
+      : `To see ${scoreText(wanted, summary)} takes up to ${Math.ceil((drop / wanted) ** 2)} times as many cases.`,
   }];
 }
 
@@ -52,7 +54,8 @@ function dropped(summary: JudgeSummary, cases: readonly ScoredCase[], { judge_dr
   return {
     verdict: "review",
     rule: "judge_drop",
-    message: `The trusted judge's score fell from ${scoreText(baseline!, summary)} to ${scoreText(candidate!, summary)}, ` +
+    message:
+      `The trusted judge's score fell from ${scoreText(baseline!, summary)} to ${scoreText(candidate!, summary)}, ` +
       "beyond the baseline's own spread.",
     cases: summary.worse.map(({ id }) => id),
     next: "Read the judge's reasons.",
@@ -66,8 +69,11 @@ function padded(summary: JudgeSummary, { judge_drop }: Policy): Finding | undefi
   return {
     verdict: "review",
     rule: "judge_padding",
-    message: `Answers are ${length.ratio.toFixed(1)} times as long, and at equal length the trusted judge's score would ` +
-      `fall from ${scoreText(baseline!, summary)} to ${scoreText(Math.max(0, baseline! + length.controlled_change!), summary)}.`,
+    message:
+      `Answers are ${length.ratio.toFixed(1)} times as long, and at equal length the trusted judge's score would ` +
+      `fall from ${scoreText(baseline!, summary)} to ${
+        scoreText(Math.max(0, baseline! + length.controlled_change!), summary)
+      }.`,
     next: "Read some of the longer answers.",
   };
 }
@@ -79,7 +85,9 @@ function divided(summary: JudgeSummary, cases: readonly ScoredCase[], policy: Po
   return {
     verdict: "review",
     rule: "judge_disagreement",
-    message: `The judges disagree on ${percent(candidate)} of the samples, against ${percent(baseline)} in the baseline.`,
+    message: `The judges disagree on ${percent(candidate)} of the samples, against ${
+      percent(baseline)
+    } in the baseline.`,
     cases: summary.split,
     next: "Read the cases on which they differ.",
   };

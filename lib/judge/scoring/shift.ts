@@ -3,7 +3,8 @@ import { chanceOfDrop } from "../../stats/agreement/spread.ts";
 import { normalQuantile } from "../../stats/distributions.ts";
 import { mean, sampleVariance } from "../../stats/moments.ts";
 import { seededRandom } from "../../stats/random.ts";
-import { logChoose, root } from "../../stats/special.ts";
+import { root } from "../../stats/search.ts";
+import { logChoose } from "../../stats/special.ts";
 import type { Ruling } from "../votes.ts";
 
 /** One sample with the judge's ruling on it. */
@@ -11,8 +12,8 @@ export interface Scored extends Ruling {
   /** In characters. */
   length: number;
   /** Its number among the case's samples, and the baseline run that it belongs to. */
-sample: number;
-run: number;
+  sample: number;
+  run: number;
 }
 
 /** The scored samples of one case. A side is empty where the case is unpaired or nothing could be scored. */
@@ -96,8 +97,14 @@ export function visibleDrop(cases: readonly ScoredCase[], least: number, range: 
     const scores = (baseline.length > 1 ? baseline : [...baseline, ...candidate]).map(({ score }) => score / range);
     return sampleVariance(scores) * (1 / baseline.length + 1 / candidate.length);
   })) / n;
-  const luck = mean(paired.map(({ baseline, candidate }) => logChoose(baseline.length + candidate.length, candidate.length)));
-  const bar = Math.max(least / range, normalQuantile(1 - ALPHA) * Math.sqrt(noise), Math.ceil(-Math.log(ALPHA) / luck) / n);
+  const luck = mean(
+    paired.map(({ baseline, candidate }) => logChoose(baseline.length + candidate.length, candidate.length)),
+  );
+  const bar = Math.max(
+    least / range,
+    normalQuantile(1 - ALPHA) * Math.sqrt(noise),
+    Math.ceil(-Math.log(ALPHA) / luck) / n,
+  );
   if (bar >= 1) return null;
   const margin = (drop: number) => drop - bar - normalQuantile(0.8) * Math.sqrt(noise + drop * (1 - drop) / n);
   return margin(1) > 0 ? range * root(margin, bar, 1) : null;

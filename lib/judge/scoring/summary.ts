@@ -15,8 +15,8 @@ export interface Scores {
   score: Shift;
   criteria: (Shift & { name: string })[];
   /** About the smallest drop in it that would be flagged four times in five. Null where none would. */
-detectable_drop: number | null;
-/** The candidate's pass rate, corrected for the errors that calibration found. */
+  detectable_drop: number | null;
+  /** The candidate's pass rate, corrected for the errors that calibration found. */
   corrected: CorrectedRate | null;
   /** Null unless the answers grew. */
   length: LengthControl | null;
@@ -51,14 +51,14 @@ export function scoresOf(
   given: { config: JudgeConfig; seats: number; standing: Standing; hidden: ReadonlySet<string>; policy: Policy },
 ): Scores {
   const { config, seats, standing: { findings }, hidden, policy } = given;
-const score = shiftOf(cases, ({ score }) => score);
+  const score = shiftOf(cases, ({ score }) => score);
   const visible = cases.filter(({ id }) => !hidden.has(id));
   const outputs = cases.flatMap(({ id, candidate: [first] }) => first ? [{ case_id: id, verdict: first.passed }] : []);
   const correctable = findings && (findings.sources.human || findings.sources.reference);
   const gained = () => roseBeyondSpread(cases, ({ score }) => score);
   return {
     score,
-detectable_drop: visibleDrop(cases, policy.judge_drop * (score.baseline ?? 0), rangeOf(config.rubric)),
+    detectable_drop: visibleDrop(cases, policy.judge_drop * (score.baseline ?? 0), rangeOf(config.rubric)),
     criteria: Object.keys(config.rubric.criteria).map((name) => {
       const marked = cases.filter(({ baseline, candidate }) => (candidate[0] ?? baseline[0])?.marks[name]);
       return { name, ...shiftOf(marked, ({ marks }) => marks[name]!.score) };
@@ -75,8 +75,15 @@ function decline(one: ScoredCase): Scores["worse"] {
   const change = changeIn(one, ({ score }) => score);
   if (change > -1e-9) return [];
   const usual = (criterion: string) => mean(one.baseline.map(({ marks }) => marks[criterion]!.score));
-  const [furthest] = one.candidate.flatMap(({ marks, sample }) => Object.entries(marks).map(([criterion, { score, reason }]) => ({ sample, criterion, reason, fall: usual(criterion) - score })))
+  const [furthest] = one.candidate.flatMap(({ marks, sample }) =>
+    Object.entries(marks).map(([criterion, { score, reason }]) => ({
+      sample,
+      criterion,
+      reason,
+      fall: usual(criterion) - score,
+    }))
+  )
     .sort((a, b) => b.fall - a.fall);
   const { sample, criterion, reason } = furthest!;
-return [{ id: one.id, change, sample, criterion, reason }];
+  return [{ id: one.id, change, sample, criterion, reason }];
 }
