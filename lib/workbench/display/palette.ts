@@ -1,0 +1,18 @@
+import type { Verdict } from "../../gate/finding.ts";
+
+/** After Okabe and Ito's colours for colour-blind readers, each with a contrast of 3 or more on white and on black. */
+export const BLUE = "#2b83c6";
+export const RED = "#d9541a";
+export const GREEN = "#0f9d76";
+export const AMBER = "#c28500";
+export const PURPLE = "#b565a7";
+export const GREY = "#858b95";
+
+export const VERDICT_COLOURS: Record<Verdict, string> = {
+  stale: PURPLE,
+  infra: PURPLE,
+  regression: RED,
+  review: AMBER,
+  inconclusive: GREY,
+  pass: GREEN,
+};
