@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { checkSchema, jsonSchemaSchema } from "../checks/schema.ts";
 import { flag, fromCell, names, text } from "../files/fields.ts";
+import { toolResultSchema } from "../systems/tools.ts";
 
 /** What a system may draw on: text, or documents whose ids it can cite. */
 export const contextSchema = z.union([
@@ -44,6 +45,12 @@ export const caseSchema = z.looseObject({
     const parsed = fromCell(value);
     return contextSchema.safeParse(parsed).success ? parsed : value;
   }, contextSchema).optional(),
+  /** What the user says next, each after the system has answered. */
+  turns: z.preprocess(fromCell, z.array(text)).optional(),
+  /** What tools give on the `mock` rung. */
+  tool_results: z.preprocess(fromCell, z.array(toolResultSchema)).optional(),
+  /** The calls that a real run made, with their results, for the `replay` rung. */
+  tool_trace: z.preprocess(fromCell, z.array(toolResultSchema)).optional(),
 });
 
 /** `input` is typed as the text that it nearly always is. It may be any JSON, such as a list of messages. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
 import { isRecord } from "../files/rows.ts";
+import { parseArguments } from "./transcript.ts";
 
 /** A message of a conversation. Fields that a provider adds are kept, since some must be sent back. */
 export const messageSchema = z.looseObject({ role: z.string(), content: z.unknown().optional() });
@@ -38,11 +39,6 @@ export const answerSchema = z.object({
 export type Message = z.output<typeof messageSchema>;
 export type ToolCall = z.output<typeof toolCallSchema>;
 export type Answer = z.output<typeof answerSchema>;
-
-/** Tool arguments arrive as JSON text, which a model can get wrong. */
-export function parseArguments(value: unknown): unknown {
-  return value === "" || value === undefined ? {} : fromCell(value);
-}
 
 const givenToolCall = z.preprocess((given) => {
   if (!isRecord(given)) return { name: given };

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { isRecord } from "../../files/rows.ts";
-import { type Answer, parseArguments } from "../answer.ts";
+import type { Answer } from "../answer.ts";
 import { CallError } from "../system.ts";
+import { parseArguments } from "../transcript.ts";
 import { answerFromError, type Refusal } from "./errors.ts";
 
 const count = z.number().nullish();
