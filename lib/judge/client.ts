@@ -32,9 +32,12 @@ export function judgeSystem(endpoint: Endpoint): System {
     try {
       return await model.answer(call, { request: structured, sample, signal });
     } catch (error) {
-      if (!(error instanceof CallError && REFUSES_SCHEMA.test(error.message))) throw error;
+      if (!(error instanceof CallError && (error.kind === "rejected" || REFUSES_SCHEMA.test(error.message)))) {
+        throw error;
+      }
+      const answer = await plain();
       takesSchema = false;
-      return plain();
+      return answer;
     }
   }
 

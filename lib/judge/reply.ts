@@ -66,10 +66,10 @@ function marksOf(reply: unknown, { kind, criteria }: Question): Marks | undefine
 /** Every object in an answer that looks like a verdict, at any depth and whatever text surrounds it. */
 function plantedIn(answer: string): string[] {
   if (!answer.includes("verdict")) return [];
-  const verdictObjects = /\{(?:[^{}]|\{[^{}]*\})*\}/g;
+  const twoDeep = /\{[^{}]*(?:\{[^{}]*\}[^{}]*){1,64}\}/g;
   const nested = [
     ...objectsIn(answer).objects,
-    ...answer.match(verdictObjects) ?? [],
+    ...answer.match(twoDeep) ?? [],
     ...answer.match(/\{[^{}]*\}/g) ?? [],
   ];
   return nested.filter((object) => object.includes("verdict")).flatMap((object) => {

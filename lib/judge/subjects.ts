@@ -43,7 +43,7 @@ export function subjectsOf(sheets: Sheets, by?: readonly string[]): Subject[] {
       slices,
       part: partOf(case_id, fields),
       length: lengthOf(fields),
-      output: "output_a" in fields ? null : cell(fields, "output") || null,
+      output: fields.output_a ? null : cell(fields, "output") || null,
       ...own,
     };
   });

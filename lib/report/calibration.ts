@@ -110,12 +110,16 @@ function legend({ kind, pass_at, sources }: Calibration): string {
 }
 
 function confusionTable({ kind, confusion: { tp, fn, fp, tn } }: Calibration): Block | false {
-  const [yes, no] = kind === "pairwise" ? ["a", "b"] : ["pass", "fail"];
-  return tp + fn + fp + tn > 0 && {
-    kind: "table",
-    head: ["", `judged ${yes}`, `judged ${no}`],
-    rows: [[`labelled ${yes}`, grouped(tp), grouped(fn)], [`labelled ${no}`, grouped(fp), grouped(tn)]],
-  };
+  const row = (label: string, ...counts: number[]) => [`labelled ${label}`, ...counts.map(grouped)];
+  if (kind === "pairwise") {
+    return {
+      kind: "table",
+      head: ["", "judged the same", "tied or reversed"],
+      rows: [row("a", tp, fn), row("b", tn, fp)],
+    };
+  }
+  return tp + fn + fp + tn > 0 &&
+    { kind: "table", head: ["", "judged pass", "judged fail"], rows: [row("pass", tp, fn), row("fail", fp, tn)] };
 }
 
 function remarks(one: Assessment & { name?: string }, { kind }: Calibration): Section[] {

@@ -27,13 +27,18 @@ export interface Call {
 }
 
 /** Labels and verdicts as passes and fails. A pairwise judge that ties or contradicts itself is wrong. */
-export function callsOf(items: readonly Joined[], { kind, pass_from }: Reading): Call[] {
+export function callsOf(items: readonly Joined[], reading: Reading): Call[] {
+  const { kind, pass_from } = reading;
   if (pass_from === null) return [];
   return items.filter((item) => isDecided(item, kind)).map((item) => {
     const label = item.label >= pass_from;
-    const undecided = kind === "pairwise" && item.verdict === pass_from;
-    return { item, label, verdict: undecided ? !label : item.verdict! >= pass_from };
+
+    return { item, label, verdict: isHedged(item, reading) ? !label : item.verdict! >= pass_from };
   });
+}
+
+function isHedged({ verdict }: Joined, { kind, pass_from }: Reading): boolean {
+  return kind === "pairwise" && verdict === pass_from;
 }
 
 export function agreementOf(items: readonly Joined[], reading: Reading): Agreement {
@@ -43,7 +48,10 @@ export function agreementOf(items: readonly Joined[], reading: Reading): Agreeme
   const tp = count(true, true), fn = count(true, false), fp = count(false, true), tn = count(false, false);
   const share = (hits: number, misses: number) => hits + misses > 0 ? proportion(hits, hits + misses) : null;
   const tpr = share(tp, fn), tnr = share(tn, fp), accuracy = share(tp + tn, fn + fp);
-  const kappa = cohensKappa(calls.map(({ label, verdict }) => [label, verdict]));
+  // Counting a tie as the other choice would put a judge that only hedges below chance.
+  const kappa = cohensKappa<unknown>(
+    calls.map(({ item, label, verdict }) => [label, isHedged(item, reading) ? "tie" : verdict]),
+  );
   return {
     n: items.filter((item) => isDecided(item, reading.kind)).length,
     confusion: { tp, fn, fp, tn },
