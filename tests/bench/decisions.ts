@@ -1,22 +1,24 @@
 // deno task bench decisions [SECTION…] [--trials 2000] [--only TEXT] [--seed 1] [--direct]
+// `--direct` runs every section through simulateGate, which is several times quicker than whole suites.
 // Prints a Markdown table for each section, in percent with 95% intervals, and exits 1 if a target is missed.
 import { parseArgs } from "node:util";
 import { hasData } from "../support/shared_data.ts";
 import { conditions, dependence, profiles, table } from "./decisions/cells.ts";
-import { directly } from "./decisions/gates.ts";
+import { directly, throughSuites } from "./decisions/gates.ts";
 import { measure, shown } from "./decisions/measure.ts";
 import { promises } from "./decisions/power.ts";
 import { pairs, twoBroken, unchanged } from "./decisions/real.ts";
 import { RIVALS } from "./decisions/rivals.ts";
+import { timings } from "./decisions/speed.ts";
 
 const SECTIONS = {
-  table: { cells: table, api: true, rivals: true, more: ["confirmed"] },
+  table: { cells: table, api: true, rivals: true, more: ["named"] },
   conditions: { cells: conditions, api: true, rivals: true },
   profiles: { cells: profiles },
   dependence: { cells: dependence },
   power: { cells: promises },
   "real-unchanged": { cells: unchanged, data: true },
-  "real-broken": { cells: twoBroken, data: true, more: ["confirmed"] },
+  "real-broken": { cells: twoBroken, data: true, more: ["named"] },
   "real-pairs": { cells: pairs, data: true, rivals: true },
 };
 
@@ -31,7 +33,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const trials = Number(values.trials), seed = Number(values.seed);
-const known = Object.keys(SECTIONS);
+const known = [...Object.keys(SECTIONS), "speed"];
 if (!Number.isInteger(trials) || trials < 1 || positionals.some((name) => !known.includes(name))) {
   console.error(
     `Usage: deno task bench decisions [${known.join("|")}]… [--trials N] [--only TEXT] [--seed N] [--direct]`,
@@ -40,25 +42,39 @@ if (!Number.isInteger(trials) || trials < 1 || positionals.some((name) => !known
 }
 
 const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
-let misses = 0;
-for (const name of positionals.length > 0 ? positionals : known) {
-  const { cells, api, rivals, data, more = [] } = SECTIONS[name];
-  if (data && !hasData) {
-    console.log(`\n## ${name}: skipped, the public data is absent`);
-    continue;
-  }
-  const gate = directly;
-  const columns = ["red", "flagged", "pass", ...more, "calls", "rate covered", "change covered", "bias"];
-  if (rivals) columns.push(...Object.keys(RIVALS));
-  console.log(`\n## ${name}: ${trials} trials a row, through ${gate === directly ? "simulateGate" : "runGate"}\n`);
+
+function heading(title, columns) {
+  console.log(`\n## ${title}\n`);
   row(["condition", ...columns, "targets"]);
   row(["condition", ...columns, "targets"].map(() => "---"));
+}
+
+function outcome(missed) {
+  if (missed.length === 0) return "met";
+  Deno.exitCode = 1;
+  return `MISSED: ${missed.join(", ")}`;
+}
+
+async function simulate(name, { cells, api, rivals, data, more = [] }) {
+  if (data && !hasData) return console.log(`\n## ${name}: skipped, the public data is absent`);
+  const gate = api && !values.direct ? throughSuites : directly;
+  const columns = ["red", "flagged", "pass", ...more, "calls", "rate covered", "change covered", "bias"];
+  if (rivals) columns.push(...Object.keys(RIVALS));
+  heading(`${name}: ${trials} trials a row, through ${gate === directly ? "simulateGate" : "runGate"}`, columns);
   for (const cell of cells().filter((cell) => cell.name.includes(values.only))) {
     const { means, missed } = await measure(cell, { gate, trials, seed, rivals });
-    misses += missed.length;
-    const outcome = missed.length > 0 ? `MISSED: ${missed.join(", ")}` : "met";
-    row([cell.name, ...columns.map((column) => shown(column, means[column], trials)), outcome]);
+    row([cell.name, ...columns.map((column) => shown(column, means[column], trials)), outcome(missed)]);
   }
 }
-console.log(`\n${misses} targets missed.`);
-Deno.exitCode = misses > 0 ? 1 : 0;
+
+function time() {
+  heading("speed: milliseconds", ["plan and decide", "forecast"]);
+  for (const { name, ms, forecastMs, met } of timings()) {
+    row([name, ms.toFixed(1), forecastMs.toFixed(0), outcome(met ? [] : ["time"])]);
+  }
+}
+
+for (const name of positionals.length > 0 ? positionals : known) {
+  if (name === "speed") time();
+  else await simulate(name, SECTIONS[name]);
+}

@@ -1,3 +1,4 @@
+import { plural } from "../../files/words.ts";
 import type { Finding } from "../finding.ts";
 import type { Chances } from "./chance.ts";
 import { confirm } from "./confirm.ts";
@@ -5,7 +6,6 @@ import type { Outcome, Settings } from "./evidence.ts";
 import { count } from "./look.ts";
 import { FALSE_ALARM } from "./shares.ts";
 import { failures, ids, isPaired, tallies, type Tally } from "./tally.ts";
-import { counted } from "./wording.ts";
 
 const CONTRACTS = [
   { rule: "structured_output", subject: "Structured output was", kept: (o: Outcome) => o.valid_structure },
@@ -38,7 +38,7 @@ export function breaches(cases: readonly Tally[], settings: Settings, chances: C
     const finding = (verdict: Finding["verdict"], why: string, named: readonly Tally[]): Finding => ({
       verdict,
       rule: contract.rule,
-      message: `${contract.subject} invalid in ${all.invalid} of ${counted(all.samples, "sample")}, where ` +
+      message: `${contract.subject} invalid in ${all.invalid} of ${plural(all.samples, "sample")}, where ` +
         `${Number((100 * required).toFixed(2))}% must be valid${why}.`,
       cases: ids(named),
     });

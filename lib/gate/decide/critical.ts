@@ -1,8 +1,8 @@
+import { plural } from "../../files/words.ts";
 import { sumOf } from "../../stats/moments.ts";
 import type { Finding } from "../finding.ts";
 import type { Settings } from "./evidence.ts";
 import { alwaysPassed, failures, ids, type Tally } from "./tally.ts";
-import { counted } from "./wording.ts";
 
 /** Whether one failed sample of this case blocks, with no statistics. */
 export function blocksAtOnce(tally: Tally, settings: Settings): boolean {
@@ -51,6 +51,6 @@ export function criticalFindings(cases: readonly Tally[], broken: ReadonlySet<Ta
 function about(cases: readonly Tally[], finding: (subject: string, failed: string) => Finding): Finding[] {
   if (cases.length === 0) return [];
   const failed = sumOf(cases, ({ evidence }) => failures(evidence.candidate));
-  const samples = counted(sumOf(cases, ({ evidence }) => evidence.candidate.length), "sample");
-  return [{ ...finding(counted(cases.length, "critical case"), `${failed} of ${samples}`), cases: ids(cases) }];
+  const samples = plural(sumOf(cases, ({ evidence }) => evidence.candidate.length), "sample");
+  return [{ ...finding(plural(cases.length, "critical case"), `${failed} of ${samples}`), cases: ids(cases) }];
 }

@@ -19,15 +19,19 @@ export function decide(evidence: readonly Evidence[], settings: Settings): Decis
   const suite = judgeSuite(analysis, settings), slices = judgeSlices(analysis, suite.row, settings);
   const wentDown = (tally: Tally) => broken.has(tally) || turned(baselineRate(tally), firstRate(tally));
   const wentUp = (tally: Tally) => fixed.has(tally) || turned(1 - baselineRate(tally), 1 - firstRate(tally));
+  const findings = bySeriousness([
+    ...criticalFindings(cases, broken, settings),
+    ...breaches.flatMap(({ finding }) => finding ?? []),
+    ...outOfBudget(cases),
+    ...suite.findings,
+    ...slices.findings,
+    ...highRiskFindings(cases),
+  ]);
+  // A regression ends the sampling, so whatever is still in doubt then was never looked into.
+  const moot = ({ verdict, rule }: Finding) =>
+    findings[0]!.verdict === "regression" && verdict === "inconclusive" && rule !== "budget";
   return {
-    findings: bySeriousness([
-      ...criticalFindings(cases, broken, settings),
-      ...breaches.flatMap(({ finding }) => finding ?? []),
-      ...outOfBudget(cases),
-      ...suite.findings,
-      ...slices.findings,
-      ...highRiskFindings(cases),
-    ]),
+    findings: findings.filter((finding) => !moot(finding)),
     suite: suite.row,
     slices: slices.rows,
     pass_to_fail: ids(paired.filter(wentDown)),

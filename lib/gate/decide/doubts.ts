@@ -1,4 +1,5 @@
 // The findings that keep "not proven" from passing as "fine".
+import { plural, points } from "../../files/words.ts";
 import type { Finding } from "../finding.ts";
 import type { Measured } from "./comparison.ts";
 import { isUnconfirmed } from "./confirm.ts";
@@ -7,7 +8,7 @@ import { fell } from "./movement.ts";
 import { neededFor } from "./power.ts";
 import { profileOf } from "./profile.ts";
 import { ids, type Tally } from "./tally.ts";
-import { counted, points, pValue } from "./wording.ts";
+import { pValue } from "./wording.ts";
 
 /** The runs and samples that confirm a case in a suite of any ordinary size. */
 const AMPLE = 10;
@@ -18,8 +19,8 @@ export function outOfBudget(cases: readonly Tally[]): Finding[] {
   return [{
     verdict: "inconclusive",
     rule: "budget",
-    message: `The budget ran out with ${counted(short.length, "case")} still to sample.`,
-    next: `Raise the budget by at least ${counted(short.length, "call")} and run the gate again.`,
+    message: `The budget ran out with ${plural(short.length, "case")} still to sample.`,
+    next: `Raise the budget by at least ${plural(short.length, "call")} and run the gate again.`,
   }];
 }
 
@@ -34,19 +35,19 @@ export function nothingPaired(cases: readonly Tally[]): Finding[] {
 }
 
 export function unprovenDrop(scope: Measured, row: Comparison, settings: Settings): Finding[] {
-  if (!scope.suspect || scope.drift.proven || row.status === "worse") return [];
+  if (!scope.suspect || scope.drift.proven || scope.balance.broken.length > 0) return [];
+  const outside = row.floor === null ? "which is suspect" : `outside the noise floor of ${points(scope.drop.noise)}`;
   return [{
     verdict: "inconclusive",
     rule: scope.name === undefined ? "unproven_drop" : "slice_unproven_drop",
-    message: `${fell(scope, row)}, more than the ${points(scope.drop.noise)} that noise usually explains but short ` +
-      `of proof (${pValue(scope.p)}, one of several tests).`,
+    message: `${fell(scope, row)}, ${outside} but short of proof (${pValue(scope.p)}, one of several tests).`,
     next: remedy(scope, scope.drop.size, settings),
   }];
 }
 
 export function unconfirmedCases(suite: Measured, row: Comparison): Finding[] {
   // With one baseline run "always passed" says little, and the paired test has the last word if it can speak.
-  if (row.floor === null && (row.status === "better" || row.status === "worse")) return [];
+  if (row.floor === null && row.status === "better") return [];
   const broken = new Set(suite.balance.broken);
   const failing = suite.cases.filter((tally) => isUnconfirmed(tally, { broken }));
   if (failing.length === 0) return [];
@@ -59,7 +60,7 @@ export function unconfirmedCases(suite: Measured, row: Comparison): Finding[] {
   return [{
     verdict: "inconclusive",
     rule: "unconfirmed",
-    message: `${counted(failing.length, "case")} that the baseline always passed failed every time, with too few ` +
+    message: `${plural(failing.length, "case")} that the baseline always passed failed every time, with too few ` +
       "samples to confirm it.",
     cases: ids(failing),
     next: `It would take ${steps.join(" and ") || `a baseline of ${2 * AMPLE} runs`} to settle it.`,
@@ -68,7 +69,7 @@ export function unconfirmedCases(suite: Measured, row: Comparison): Finding[] {
 
 export function tooSmall(suite: Measured, row: Comparison, settings: Settings): Finding[] {
   if (row.detectable_drop !== null && row.detectable_drop <= settings.detect + 1e-4) return [];
-  const cases = counted(row.cases, "case");
+  const cases = plural(row.cases, "case");
   const blind = row.baseline === 0
     ? "The baseline passes none of the cases, so no drop could be seen."
     : `With ${cases}, even a total collapse could go unflagged.`;
@@ -84,12 +85,15 @@ export function tooSmall(suite: Measured, row: Comparison, settings: Settings): 
 /** What it would take to flag a drop of this size four times in five. */
 function remedy(scope: Measured, drop: number, settings: Settings): string {
   const { cases, samples } = neededFor(profileOf(scope, settings), drop);
+  const taken = scope.cases.reduce((fewest, { first }) => Math.min(fewest, first), Infinity);
+  // A design that usually settles such a drop can still have failed to, and then only a larger one helps.
+  const more = samples === null || (cases !== 0 && samples > taken) ? samples : Math.max(AMPLE, samples, 2 * taken);
   const ways = [
-    ...(cases ? [`about ${counted(cases, "more case")}`] : []),
-    ...(samples && samples > 1 ? [`${samples} samples a case (--samples ${samples})`] : []),
+    ...(cases ? [`about ${plural(cases, "more case")}`] : []),
+    ...(more && (more <= 2 * AMPLE || !cases) ? [`${more} samples a case (--samples ${more})`] : []),
   ];
   if (ways.length > 0) return `It would take ${ways.join(" or ")} to settle it.`;
-  if (cases === 0) return `Draw fresh samples, ${AMPLE} a case (--fresh --samples ${AMPLE}), to settle it.`;
+  if (cases === 0) return `It would take about ${plural(scope.cases.length, "more case")} to settle it.`;
   return scope.noise().excess > 0
     ? "The baseline's runs differ too much for more cases to help: find what makes whole runs better or worse."
     : "Add cases that the baseline passes.";

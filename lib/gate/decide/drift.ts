@@ -7,7 +7,7 @@ import { acrossCases, type Count, count, depth, dropAt, over } from "./look.ts";
 import type { RunNoise } from "./runs.ts";
 import type { Scope } from "./scopes.ts";
 import { CLEAR_SIGN, LOOKS } from "./shares.ts";
-import type { Tally } from "./tally.ts";
+import { alwaysPassed, failures, type Tally } from "./tally.ts";
 
 /** Where the test of many small moves stands for one scope. */
 export interface Drift {
@@ -65,5 +65,7 @@ function promising(mixed: readonly Tally[], look: Drift & { goOn: number }, cont
   const { all, fresh } = count(mixed.filter((tally) => !broken.has(tally) && !fixed.has(tally)), look.samples, chances);
   const bar = levels.rivals > 1 ? -normalQuantile(normalCdf(-look.goOn) / levels.rivals) : look.goOn;
   if (broken.size > 0) return all.z > Math.max(bar, CLEAR_SIGN);
-  return all.z > bar || (levels.newFailures > 0 && !look.newFailures && fresh.z > CLEAR_SIGN);
+  if (all.z > bar) return true;
+  const repeated = mixed.some((tally) => alwaysPassed(tally) && failures(tally.evidence.candidate) > 1);
+  return levels.newFailures > 0 && !look.newFailures && repeated && fresh.z > CLEAR_SIGN;
 }

@@ -34,7 +34,7 @@ export function forecast(evidence: readonly Evidence[], settings: Settings): For
   };
 }
 
-/** The chance of flagging a drop spread over the cases, optionally with so many `cases` in all or first `samples`. */
+/** The chance of flagging a drop spread over the cases, optionally with so many `cases` in all or fixed `samples`. */
 export function powerOf(
   evidence: readonly Evidence[],
   settings: Settings,

@@ -1,6 +1,6 @@
+import { plural } from "../../files/words.ts";
 import type { Finding } from "../finding.ts";
 import { failures, ids, type Tally } from "./tally.ts";
-import { counted } from "./wording.ts";
 
 /** The further samples in which a new failure gets its chance to repeat. */
 const RETRIES = 2;
@@ -23,7 +23,7 @@ export function highRiskFindings(cases: readonly Tally[]): Finding[] {
   return [{
     verdict: "review",
     rule: "high_risk",
-    message: `${counted(repeated.length, "high-risk case")} with no failure in the baseline failed more than once.`,
+    message: `${plural(repeated.length, "high-risk case")} with no failure in the baseline failed more than once.`,
     cases: ids(repeated),
   }];
 }

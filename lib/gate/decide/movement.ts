@@ -1,9 +1,10 @@
+import { percent, plural, points } from "../../files/words.ts";
 import type { Finding } from "../finding.ts";
 import type { Measured } from "./comparison.ts";
 import type { Comparison, Settings } from "./evidence.ts";
 import { over } from "./look.ts";
 import { alwaysPassed, ids } from "./tally.ts";
-import { counted, passRateOf, percent, points, pValue } from "./wording.ts";
+import { passRateOf, pValue } from "./wording.ts";
 
 /** "The pass rate fell from 84.0% to 51.1%", or by how much where that rests on more than the reported samples. */
 export function fell(scope: Measured, row: Comparison): string {
@@ -37,7 +38,7 @@ function driftFinding(scope: Measured, row: Comparison): Finding[] {
 
 function brokenFinding({ balance: { broken, fixed, worse }, drift, name }: Measured): Finding[] {
   if (!worse && (name !== undefined || broken.length === 0)) return [];
-  const moved = `${counted(broken.length, "case")}${name === undefined ? "" : ` of slice "${name}"`} broke and ` +
+  const moved = `${plural(broken.length, "case")}${name === undefined ? "" : ` of slice "${name}"`} broke and ` +
     `${fixed.length || "none"} got fixed, confirmed by repeated samples`;
   return [{
     verdict: worse ? "regression" : "review",
@@ -55,7 +56,7 @@ export function softFindings(suite: Measured, row: Comparison, settings: Setting
     findings.push({
       verdict: "review",
       rule: "new_failures",
-      message: `${counted(failing.length, "case")} that the baseline always passed failed, more than chance explains.`,
+      message: `${plural(failing.length, "case")} that the baseline always passed failed, more than chance explains.`,
       cases: ids(failing),
     });
   }

@@ -34,7 +34,7 @@ export function detectableDrop(profile: Profile): number | null {
 export interface Needed {
   /** How many more cases like the present ones; 0 if there are enough. */
   cases: number | null;
-  /** Or this many first samples of every case, against the present baseline. */
+  /** Or a fixed design with this many samples of every case, against the present baseline. */
   samples: number | null;
 }
 

@@ -60,12 +60,8 @@ export const casesIn = ({ kinds }: Profile): number => sumOf(kinds, (kind) => ki
 export const passRate = (profile: Profile): number =>
   sumOf(profile.kinds, (kind) => kind.cases * kind.rate) / casesIn(profile);
 
-/** The same suite with `factor` times the cases, or with another number of first samples. */
+/** The same suite with `factor` times the cases, or under a fixed design of so many `samples`. */
 export function resized(profile: Profile, { factor = 1, samples }: { factor?: number; samples?: number }): Profile {
-  const kinds = profile.kinds.map((kind) => {
-    const first = samples ?? kind.first;
-    const deepest = kind.deepest === kind.first ? first : Math.max(first, kind.deepest);
-    return { ...kind, cases: kind.cases * factor, first, deepest };
-  });
-  return { ...profile, kinds };
+  const design = samples === undefined ? {} : { first: samples, deepest: samples };
+  return { ...profile, kinds: profile.kinds.map((kind) => ({ ...kind, ...design, cases: kind.cases * factor })) };
 }

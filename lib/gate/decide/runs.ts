@@ -43,8 +43,9 @@ export function designEffect(cases: readonly Tally[]): number {
 
 function flakyInEveryRun(cases: readonly Tally[]): { runs: number; flaky: Tally[] } {
   const runsOf = ({ before, evidence }: Tally) => Math.floor(before / evidence.baseline_per_run);
-  const runs = cases.reduce((most, tally) => Math.max(most, runsOf(tally)), 0);
-  return { runs, flaky: runs > 1 ? cases.filter((tally) => wasFlaky(tally) && runsOf(tally) === runs) : [] };
+  // Recorded outputs can hold more runs of some cases than of others; the median case sets the number.
+  const runs = Uint32Array.from(cases.map(runsOf)).sort()[Math.floor(cases.length / 2)] ?? 0;
+  return { runs, flaky: runs > 1 ? cases.filter((tally) => wasFlaky(tally) && runsOf(tally) >= runs) : [] };
 }
 
 /** The variance from run to run of the cases' total, and what it would be if each case went its own way. */

@@ -1,5 +1,5 @@
 // Two ways to put a world through errorbar's gate. A test holds them to the same result.
-import { simulateGate } from "../../../lib/gate/decide/mod.ts";
+import { defineSuite, recordBaseline, runGate, simulateGate } from "../../../lib/mod.ts";
 import { DEFAULTS, evidence, outcome } from "../../gate/decide/evidence.ts";
 
 export const evidenceOf = (world) =>
@@ -8,4 +8,18 @@ export const evidenceOf = (world) =>
 /** The plan and the decision alone, without suites, checks or reports around them. */
 export function directly(world) {
   return simulateGate(evidenceOf(world), DEFAULTS, (index, drawn) => outcome(world.candidate[index][drawn.length]));
+}
+
+/** The whole product with its default settings, as a user would call it. */
+export async function throughSuites(world) {
+  const cases = world.cases.map((testCase, index) => ({ ...testCase, input: String(index), expected: "right" }));
+  const suiteOf = (answers) =>
+    defineSuite({
+      name: "bench",
+      cases,
+      system: ({ input }, { sample }) => answers[input][sample] ? "right" : "wrong",
+    });
+  const baseline = await recordBaseline(suiteOf(world.baseline), { runs: world.runs });
+  const result = await runGate(suiteOf(world.candidate), baseline);
+  return { ...result, suite: result.pass_rate };
 }
