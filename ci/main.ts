@@ -7,6 +7,7 @@ import { print, warn } from "./support/output.ts";
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {
   gate: ["say whether a change made things worse", () => import("./gate.ts")],
   baseline: ["record the version that you trust", () => import("./baseline.ts")],
+  upkeep: ["find duplicates, flaky cases and other wear in a suite", () => import("./upkeep.ts")],
   calibrate: ["measure a judge against labels", () => import("./calibrate.ts")],
 };
 

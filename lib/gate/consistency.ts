@@ -53,6 +53,10 @@ function consistencyOf(cases: readonly (readonly Sample[])[], k: number): Consis
   };
 }
 
+export function passRate(samples: readonly Sample[]): number {
+  return passesIn(samples) / samples.length;
+}
+
 export function passesIn(samples: readonly Sample[]): number {
   return samples.reduce((passes, sample) => passes + Number(sample.passed === true), 0);
 }

@@ -103,26 +103,33 @@ function isBeyondSpread(before: number[][], after: number[][], { summary }: Meas
   return mean(rises) > tQuantile(CONFIDENCE, rises.length - 1) * Math.sqrt(sampleVariance(rises) / rises.length);
 }
 
+/** What counts as too much more of each. */
+export const EXPENSE_RULES = [
+  {
+    rule: "cost",
+    name: "Mean cost",
+    spell: dollars,
+    isTooMuch: (before: number, after: number, policy: Policy): boolean => after > before * (1 + policy.cost_increase),
+  },
+  {
+    rule: "latency",
+    name: "p95 latency",
+    spell: duration,
+    isTooMuch: (before: number, after: number, policy: Policy): boolean =>
+      after > Math.max(before + LEAST_SLOWDOWN_MS, before * (1 + policy.latency_increase)),
+  },
+] as const;
+
 /** The soft rules on cost and latency. */
-export function expenseFindings(cost: Expense, latency: Expense, policy: Policy): Finding[] {
-  const rules = [
-    { rule: "cost", name: "Mean cost", of: cost, most: policy.cost_increase, least: 0, spell: dollars },
-    {
-      rule: "latency",
-      name: "p95 latency",
-      of: latency,
-      most: policy.latency_increase,
-      least: LEAST_SLOWDOWN_MS,
-      spell: duration,
-    },
-  ];
-  return rules.flatMap(({ rule, name, of: { baseline, candidate, change, beyond_spread }, most, least, spell }) => {
-    if (!beyond_spread || candidate! - baseline! <= Math.max(least, most * baseline!)) return [];
+export function expenseFindings(expenses: Record<"cost" | "latency", Expense>, policy: Policy): Finding[] {
+  return EXPENSE_RULES.flatMap(({ rule, name, spell, isTooMuch }) => {
+    const { baseline, candidate, change, beyond_spread } = expenses[rule];
+    if (!beyond_spread || !isTooMuch(baseline!, candidate!, policy)) return [];
     return {
       verdict: "review" as const,
       rule,
       message: `${name} rose${change === null ? "" : ` by ${percent(change, 0)}`}, from ${spell(baseline!)} to ` +
-        `${spell(candidate!)}, past the ${percent(most, 0)} allowed.`,
+        `${spell(candidate!)}, past the ${percent(policy[`${rule}_increase`], 0)} allowed.`,
       next: `Decide whether the change is worth its ${rule}; if so, record a new baseline after merging.`,
     };
   });

@@ -1,4 +1,4 @@
-import { InfraError } from "../files/errors.ts";
+import { InfraError, InputError } from "../files/errors.ts";
 import { points } from "../files/words.ts";
 import type { Sampler } from "../run/sampler.ts";
 import { type Store, withStore } from "../run/store.ts";
@@ -10,6 +10,9 @@ import { decide } from "./decide/mod.ts";
 import { compareExpense, COST, expenseFindings, LATENCY } from "./expense.ts";
 import type { Finding } from "./finding.ts";
 import { saveGateRun } from "./history.ts";
+import { looksPath } from "./holdout/looks.ts";
+import { lookAtHeldOut, type Overfitting, overfittingFindings } from "./holdout/overfitting.ts";
+import { sampleSplit, type SplitCase } from "./holdout/split.ts";
 import { strangerChange } from "./identity.ts";
 import { judgeCandidate } from "./judging.ts";
 import { notesOn } from "./notes.ts";
@@ -17,6 +20,7 @@ import { changedIdentity, missingSamples } from "./problems.ts";
 import { caseResult, type GateResult, RESULT_VERSION, withFindings } from "./result.ts";
 import { candidateSampler, recordingFor, sampleRounds } from "./rounds.ts";
 import { type GateOptions, type Setup, withSetup } from "./setup.ts";
+import { trendFindings, trendsOf } from "./trends.ts";
 import { evidenceOf, type Trial, unbiased } from "./trial.ts";
 
 /**
@@ -45,8 +49,10 @@ async function sampleAndDecide(setup: Setup, given: GateOptions, store: Store | 
   const baseline = setup.baseline!;
   const options = { ...given, recording: recordingFor(setup, given) };
   const sampler = candidateSampler(setup, options, store);
+  let split: SplitCase[] | undefined;
   try {
     await sampleRounds(setup, sampler);
+    split = await sampleSplit(setup, sampler);
   } finally {
     if (options.mode === "record") options.recording?.save();
   }
@@ -75,12 +81,37 @@ async function sampleAndDecide(setup: Setup, given: GateOptions, store: Store | 
   }
 
   const judged = tier.judges === 0 ? undefined : await judgeCandidate(setup, { ...options, store });
-  return conclude({ ...result, judge: judged?.summary, notes: [...result.notes, ...judged?.notes ?? []] }, [
-    ...expenseFindings(result.cost, result.latency, suite.policy),
+  const trends = tier.trends && store ? trendsOf(store, result) : undefined;
+  const overfitting = split && lookAtHeldOut(setup, split, options.looks ?? (store && looksPath(suite)));
+  const notes = [...result.notes, ...judged?.notes ?? []];
+  return conclude({ ...result, notes, judge: judged?.summary, trends, overfitting }, [
+    ...expenseFindings(result, suite.policy),
     ...judged?.findings ?? [],
+    ...trends ? trendFindings(trends, suite.policy) : [],
+    ...overfitting ? overfittingFindings(overfitting) : [],
     ...options.findings ?? [],
     ...coverage(setup, result, judged?.gates ?? false),
   ], trials);
+}
+
+/**
+ * Whether a change gained more on the cases that it was tuned on than on the held-out ones. This is the release gate's
+ * own check, and counts as a look at them.
+ */
+export async function checkOverfitting(
+  suite: Suite,
+  baseline: Baseline | null,
+  options: GateOptions = {},
+): Promise<Overfitting> {
+  if (!suite.cases.some((testCase) => testCase.holdout)) {
+    throw new InputError("no case is held out: mark some with holdout: true, or set holdout: 0.3 for the suite", suite);
+  }
+  const { overfitting, verdict, findings: [first] } = await runGate(suite, baseline, { tier: "release", ...options });
+  if (overfitting) return overfitting;
+  const cause = verdict === "stale" || verdict === "infra"
+    ? `${first!.message} ${first!.next ?? ""}`
+    : "The baseline needs checked cases on both sides of the split: record it with the release tier.";
+  throw new (verdict === "infra" ? InfraError : InputError)(`Cannot check for overfitting. ${cause}`);
 }
 
 function sourcesOf(

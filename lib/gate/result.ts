@@ -9,7 +9,9 @@ import { passesIn } from "./consistency.ts";
 import type { Decision } from "./decide/evidence.ts";
 import type { Expense } from "./expense.ts";
 import { type Finding, type Verdict, VERDICTS } from "./finding.ts";
+import type { Overfitting } from "./holdout/overfitting.ts";
 import type { JudgeSummary } from "./judging.ts";
+import type { Trends } from "./trends.ts";
 import type { Trial } from "./trial.ts";
 
 /** The version of the JSON that `--json` writes and the store keeps. */
@@ -70,6 +72,10 @@ export interface GateResult extends Omit<Decision, "suite"> {
   ungated: string[];
   /** How many held-out cases were run. */
   held_out: number;
+  /** Where held-out cases were run. */
+  overfitting?: Overfitting;
+  /** Where the tier asks for them. */
+  trends?: Trends;
   judge?: JudgeSummary;
   cases: CaseResult[];
 }

@@ -24,6 +24,8 @@ export interface GateOptions extends RunOptions {
   allowChange?: "model";
   /** Replayed or added to in place of the suite's own. */
   recording?: Recording;
+  /** The log of looks at held-out cases. Default, with a store: `baselines/NAME.looks.jsonl`. */
+  looks?: string;
   /** Findings from outside the samples, which count towards the verdict. */
   findings?: readonly Finding[];
 }

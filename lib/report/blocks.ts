@@ -1,3 +1,4 @@
+import { grouped, some } from "../files/words.ts";
 import type { Verdict } from "../gate/finding.ts";
 
 /** A report before it has a format. All text in it is plain: each renderer escapes it for its own medium. */
@@ -32,4 +33,9 @@ export function section(title: string | undefined, blocks: (Block | false | unde
       (block.kind === "list" ? block.items : block.kind === "table" ? block.rows : [block]).length > 0
     );
   return filled.length === 0 ? [] : [{ title, blocks: filled, folded }];
+}
+
+/** Names what a list has left out. */
+export function more(names: readonly string[]): Block | false {
+  return names.length > 0 && { kind: "text", text: `And ${grouped(names.length)} more: ${some(names)}.` };
 }

@@ -18,7 +18,3 @@ export function signed(fraction: number): string {
   const figure = Math.abs(fraction * 100).toFixed(1);
   return `${Number(figure) === 0 ? "" : fraction < 0 ? "-" : "+"}${figure}`;
 }
-
-export function pValue(p: number): string {
-  return p < 0.001 ? "p<0.001" : `p=${p.toFixed(p < 0.1 ? 3 : 2)}`;
-}

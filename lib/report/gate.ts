@@ -1,10 +1,12 @@
 import { dollars, duration, grouped, percent, plural, points, some } from "../files/words.ts";
 import type { Comparison } from "../gate/decide/evidence.ts";
-import type { Expense } from "../gate/expense.ts";
+import { pValue } from "../gate/decide/wording.ts";
+import { type Expense, EXPENSE_RULES } from "../gate/expense.ts";
 import type { GateResult } from "../gate/result.ts";
-import { type Block, type Report, type Section, section } from "./blocks.ts";
+import { more, type Report, type Section, section } from "./blocks.ts";
 import { caseBlock, type ChangedCase, changedCases } from "./changed_cases.ts";
-import { NONE, pValue, signed, spread } from "./figures.ts";
+import { NONE, signed, spread } from "./figures.ts";
+import { overfittingBlocks } from "./holdout.ts";
 import { judgeSections } from "./judge.ts";
 
 export interface GateReportOptions {
@@ -35,7 +37,8 @@ export function gateReport(result: GateResult, { cases = 10 }: GateReportOptions
         measured && { kind: "text", text: provenance(result) },
         { kind: "list", items: result.notes },
       ]),
-      ...measured ? [...figures(result), ...slices(result), ...judgeSections(result)] : [],
+      ...measured ? [...figures(result), ...slices(result), ...judgeSections(result), ...trends(result)] : [],
+      ...section("Held-out cases", result.overfitting ? overfittingBlocks(result.overfitting) : []),
       ...caseSections(changed, cases),
       ...section("Next", [{ kind: "list", items: nextSteps(result) }]),
     ],
@@ -116,8 +119,15 @@ function slices({ slices }: GateResult): Section[] {
   ], sorted.every((slice) => slice.status === "same"));
 }
 
-function more(names: readonly string[]): Block | false {
-  return names.length > 0 && { kind: "text", text: `And ${grouped(names.length)} more: ${some(names)}.` };
+function trends({ trends }: GateResult): Section[] {
+  const items = !trends ? [] : EXPENSE_RULES.map(({ rule, name, spell }) => {
+    const trend = trends[rule];
+    if (!trend) return `${name}: too few stored runs to tell.`;
+    return `${name}: ${spell(trend.from)} to ${spell(trend.to)} over ${plural(trend.runs, "run")} (${
+      pValue(trend.p_value)
+    } for a rise).`;
+  });
+  return section("Trends", [{ kind: "list", items }], true);
 }
 
 function caseSections(changed: readonly ChangedCase[], most: number): Section[] {

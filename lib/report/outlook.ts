@@ -33,6 +33,7 @@ export function outlookReport(outlook: Outlook, drop: number = outlook.settings.
     `Smallest drop that a gate can see: ${detectable_drop === null ? "none" : points(detectable_drop)}.${
       toSee(outlook, drop)
     }`,
+    outlook.runs === 1 && "One run shows no flakiness, so the figures here are a best case.",
     `A harmless change would go red in ${percent(outlook.false_alarm_rate)} of gates, critical cases included.`,
     `A gate takes about ${plural(Math.round(expected_calls), "call")} (${price})${stored}.`,
   ];

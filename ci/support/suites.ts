@@ -1,0 +1,11 @@
+import { findSuites, InputError, loadSuite, type Suite } from "../../lib/mod.ts";
+
+/** The suites that a command line names, else the project's. A `--baseline` fits only one. */
+export async function loadSuites(paths: readonly string[], baseline?: string): Promise<Suite[]> {
+  const files = paths.length > 0 ? paths : findSuites(Deno.cwd());
+  if (files.length === 0) {
+    throw new InputError("found no suite in suites/: name one, or start one with `errorbar init`");
+  }
+  if (files.length > 1 && baseline !== undefined) throw new InputError("--baseline goes with one suite");
+  return await Promise.all(files.map(loadSuite));
+}

@@ -1,0 +1,105 @@
+import { plural, points } from "../../files/words.ts";
+import { meanEstimate } from "../../stats/agreement/estimate.ts";
+import { mean } from "../../stats/moments.ts";
+import { seededRandom } from "../../stats/random.ts";
+import { heldOutShortfall } from "../../stats/split.ts";
+import { findLeaks } from "../../suite/leaks.ts";
+import { findTwins } from "../../suite/similar.ts";
+import type { Finding } from "../finding.ts";
+import type { Setup } from "../setup.ts";
+import { logLook, type Look, type Side } from "./looks.ts";
+import type { SplitCase } from "./split.ts";
+
+/** Under the promised 5%, which leaves room for the error of a p-value found by shuffling. */
+const LEVEL = 0.04;
+
+/** What the held-out cases say of a change. It names visible cases only. */
+export interface Overfitting {
+  suite: string;
+  tuned: Side;
+  held_out: Side;
+  /** One-sided, for a smaller gain on the held-out cases. */
+  p_value: number;
+  overfitted: boolean;
+  /** Visible cases whose input stands in the prompt, and how many held-out ones do. */
+  leaked: string[];
+  held_out_leaked: number;
+  /** Visible cases with a near-twin among the held-out ones. */
+  twins: string[];
+  /** Every look at these held-out cases, this one included. */
+  looks: Look[];
+  worn_out: boolean;
+}
+
+/** Compares the gains on both sides of the split, and logs the look in `file`. */
+export function lookAtHeldOut({ suite, system }: Setup, cases: readonly SplitCase[], file?: string): Overfitting {
+  const unitOf = ({ testCase: { group, id, holdout } }: SplitCase) =>
+    `${!!holdout} ${group === undefined ? id : `/${group}`}`;
+  const groups = [...Map.groupBy(cases, unitOf).values()];
+  // A group of over a fifth of the suite is a category, as in the gate's own tests, and its cases count one by one.
+  const units = groups.flatMap((group) => group.length > cases.length / 5 ? group.map((one) => [one]) : [group]).map((
+    unit,
+  ) => ({
+    before: mean(unit.map((one) => one.before)),
+    gain: mean(unit.map((one) => one.after - one.before)),
+    held_out: !!unit[0]!.testCase.holdout,
+  }));
+  const [tuned, held_out] = [false, true].map((hidden): Side => {
+    const side = cases.filter(({ testCase }) => !!testCase.holdout === hidden);
+    const [baseline, candidate] = [mean(side.map((one) => one.before)), mean(side.map((one) => one.after))];
+    const spread = meanEstimate(units.filter((unit) => unit.held_out === hidden).map((unit) => unit.gain));
+    const gain = candidate - baseline;
+    const around = (end: number) => Math.max(-1, Math.min(1, end - spread!.value + gain));
+    return {
+      cases: side.length,
+      baseline,
+      candidate,
+      gain,
+      gain_interval: spread && [around(spread.interval[0]), around(spread.interval[1])],
+    };
+  }) as [Side, Side];
+
+  const p_value = heldOutShortfall(units, seededRandom(1));
+  const leaks = findLeaks(suite);
+  const across = findTwins(suite).map((twins) => twins.cases).filter(([a, b]) => !a.holdout !== !b.holdout);
+  const looks = logLook(suite, { prompt_version: system.version, tuned, held_out }, file);
+  return {
+    suite: suite.name,
+    tuned,
+    held_out,
+    p_value,
+    overfitted: p_value <= LEVEL && tuned.gain > held_out.gain,
+    leaked: leaks.filter((testCase) => !testCase.holdout).map((testCase) => testCase.id),
+    held_out_leaked: leaks.filter((testCase) => testCase.holdout).length,
+    twins: [...new Set(across.flat().filter((testCase) => !testCase.holdout).map((testCase) => testCase.id))],
+    looks,
+    worn_out: looks.length >= suite.policy.holdout_looks,
+  };
+}
+
+export function overfittingFindings({ tuned, held_out, ...found }: Overfitting): Finding[] {
+  const findings: (Omit<Finding, "verdict"> | false)[] = [
+    found.overfitted && {
+      rule: "overfitted",
+      message:
+        `The change is fitted to the visible cases: they moved by ${points(tuned.gain)} and the held-out ones by ` +
+        `${points(held_out.gain)}, a gap beyond chance.`,
+      next: "Expect the held-out figure in production, and fix kinds of failure instead of single cases.",
+    },
+    found.leaked.length + found.held_out_leaked > 0 && {
+      rule: "leaked",
+      message: `The prompt holds the input of ${plural(found.leaked.length + found.held_out_leaked, "case")}` +
+        `${found.held_out_leaked > 0 ? `, ${found.held_out_leaked} of them held out` : ""}.`,
+      cases: found.leaked,
+      next: "Give the prompt examples that are not in the suite.",
+    },
+    found.worn_out && {
+      rule: "worn_out",
+      message: `The held-out cases are worn out: ${
+        plural(found.looks.length, "look")
+      } at them have shaped the system too.`,
+      next: "Release them into the visible suite, and hold out new ones.",
+    },
+  ];
+  return findings.filter((finding) => !!finding).map((finding) => ({ verdict: "review", ...finding }));
+}

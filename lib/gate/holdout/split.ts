@@ -1,0 +1,45 @@
+import type { Sampler } from "../../run/sampler.ts";
+import type { Case } from "../../suite/case.ts";
+import { passRate } from "../consistency.ts";
+import type { Setup } from "../setup.ts";
+
+const SAMPLES_WITH_ROOM = 10;
+
+/** A case's pass rate on both sides of a change. */
+export interface SplitCase {
+  testCase: Case;
+  before: number;
+  after: number;
+}
+
+/**
+ * Measures each case's gain, where held-out cases were run. Cases with room to improve get more samples. The baseline
+ * alone says which those are, so the gains are not biased by what the gate resampled.
+ */
+export async function sampleSplit({ trials, settings }: Setup, sampler: Sampler): Promise<SplitCase[] | undefined> {
+  const paired = trials.filter((trial) =>
+    trial.grader.gated && trial.baseline.length > 0 && trial.candidate.length > 0
+  );
+  const heldOut = paired.filter((trial) => trial.testCase.holdout).length;
+  if (heldOut === 0 || heldOut === paired.length || sampler.failures.length > 0 || sampler.stopped) return undefined;
+
+  const mayTopUp = !settings.fixed && !settings.same_system;
+  const measured = paired.map((trial) => {
+    const wanted = Math.max(trial.first_samples, mayTopUp && passRate(trial.baseline) < 1 ? SAMPLES_WITH_ROOM : 0);
+    return { trial, wanted: trial.closed ? 0 : wanted, samples: trial.candidate.slice(0, wanted) };
+  });
+  const jobs = measured.flatMap(({ trial: { testCase, grader }, wanted, samples }) =>
+    Array.from(
+      { length: wanted - samples.length },
+      (_, more) => ({ testCase, sample: samples.length + more, grader, samples }),
+    )
+  );
+  for (const [index, answer] of (await sampler.draw(jobs, "measuring gains")).entries()) {
+    if (typeof answer !== "string") jobs[index]!.samples.push(await jobs[index]!.grader.grade(answer));
+  }
+  return measured.map(({ trial, samples }) => ({
+    testCase: trial.testCase,
+    before: passRate(trial.baseline),
+    after: passRate(samples),
+  }));
+}

@@ -1,0 +1,43 @@
+import { plural } from "../files/words.ts";
+import type { Store } from "../run/store.ts";
+import { type Trend, trendOf } from "../stats/trend.ts";
+import type { Policy } from "../suite/schema.ts";
+import { EXPENSE_RULES } from "./expense.ts";
+import type { Finding } from "./finding.ts";
+import { listRuns } from "./history.ts";
+import type { GateResult } from "./result.ts";
+
+const WINDOW = 60;
+const FEWEST_RUNS = 6;
+const LEVEL = 0.01;
+
+/** How cost and latency have moved over a tier's stored runs, this one included. Null with too few runs. */
+export type Trends = Record<"cost" | "latency", (Trend & { runs: number }) | null>;
+
+/** Each baseline forgives the last few percent, so a slow creep shows only against the history. */
+export function trendsOf(store: Store, result: GateResult): Trends {
+  // A run from the cache repeats an earlier one's figures, and would count them twice.
+  const earlier = listRuns(store, result.suite)
+    .filter((run) => run.kind === "gate" && run.tier === result.tier && run.verdict !== "infra" && run.calls > 0);
+  const over = (past: (number | null)[], now: number | null) => {
+    const values = [...past, result.calls > 0 ? now : null].filter((value) => value !== null).slice(-WINDOW);
+    return values.length < FEWEST_RUNS ? null : { ...trendOf(values), runs: values.length };
+  };
+  return {
+    cost: over(earlier.map((run) => run.cost_usd), result.cost.candidate),
+    latency: over(earlier.map((run) => run.latency_p95_ms), result.latency.candidate),
+  };
+}
+
+export function trendFindings(trends: Trends, policy: Policy): Finding[] {
+  return EXPENSE_RULES.flatMap(({ rule, name, spell, isTooMuch }) => {
+    const trend = trends[rule];
+    if (!trend || trend.p_value > LEVEL || !isTooMuch(trend.from, trend.to, policy)) return [];
+    return {
+      verdict: "review" as const,
+      rule: `${rule}_trend`,
+      message: `${name} has crept from ${spell(trend.from)} to ${spell(trend.to)} over ${plural(trend.runs, "run")}.`,
+      next: "Look through the run history for the changes that added to it.",
+    };
+  });
+}

@@ -1,0 +1,50 @@
+import { grouped, percent, plural, some } from "../files/words.ts";
+import { pValue } from "../gate/decide/wording.ts";
+import type { Side } from "../gate/holdout/looks.ts";
+import { type Overfitting, overfittingFindings } from "../gate/holdout/overfitting.ts";
+import { type Block, type Report, section } from "./blocks.ts";
+import { signed, spread } from "./figures.ts";
+
+/** The held-out cases' totals beside the visible ones'. */
+export function overfittingBlocks({ tuned, held_out, p_value, overfitted, twins, looks }: Overfitting): Block[] {
+  const row = (
+    name: string,
+    side: Side,
+  ) => [
+    name,
+    grouped(side.cases),
+    percent(side.baseline),
+    percent(side.candidate),
+    spread(side.gain, side.gain_interval, signed),
+  ];
+  const items = [
+    `The gap between the gains is ${overfitted ? "beyond" : "within"} chance (${pValue(p_value)}).`,
+    `These held-out cases have had ${plural(looks.length, "look")}.`,
+    ...twins.length > 0 ? [`Visible cases with a held-out near-twin: ${some(twins)}.`] : [],
+  ];
+  return [
+    {
+      kind: "table",
+      head: ["", "cases", "baseline", "candidate", "gain, points"],
+      rows: [row("tuned on", tuned), row("held out", held_out)],
+    },
+    { kind: "list", items },
+  ];
+}
+
+export function overfittingReport(overfitting: Overfitting): Report {
+  const findings = overfittingFindings(overfitting);
+  return {
+    verdict: findings.length > 0 ? "review" : "pass",
+    title: `OVERFITTING: ${overfitting.suite}`,
+    lead: findings.map((finding) => finding.message).join(" ") ||
+      "Nothing shows that the change is fitted to the visible cases.",
+    sections: [
+      ...section(undefined, overfittingBlocks(overfitting)),
+      ...section("In the prompt", [
+        overfitting.leaked.length > 0 && { kind: "text", text: some(overfitting.leaked, 20) },
+      ]),
+      ...section("Next", [{ kind: "list", items: findings.flatMap((finding) => finding.next ?? []) }]),
+    ],
+  };
+}

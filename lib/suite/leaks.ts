@@ -1,0 +1,28 @@
+import { asText } from "../systems/template.ts";
+import type { Case } from "./case.ts";
+import { wordsOf } from "./similar.ts";
+import type { Suite } from "./suite.ts";
+
+const PHRASE_WORDS = 3;
+const LEAKED_SHARE = 0.7;
+
+/** The cases whose input stands in a text, whole or nearly. By default that text is the suite's prompt. */
+export function findLeaks(suite: Suite, prompt: string = suite.prompt.map((part) => part.content).join("\n")): Case[] {
+  const inPrompt = new Set(phrasesOf(prompt));
+  if (inPrompt.size === 0) return [];
+  const phrases = suite.cases.map((testCase) => new Set(phrasesOf(asText(testCase.input))));
+  const holders = new Map<string, number>();
+  for (const own of phrases) for (const phrase of own) holders.set(phrase, (holders.get(phrase) ?? 0) + 1);
+  // What many cases share is their template, and a prompt may well repeat that.
+  const common = Math.max(3, suite.cases.length / 10);
+  return suite.cases.filter((_, index) => {
+    const telling = [...phrases[index]!].filter((phrase) => holders.get(phrase)! <= common);
+    return telling.length > 0 &&
+      telling.filter((phrase) => inPrompt.has(phrase)).length >= LEAKED_SHARE * telling.length;
+  });
+}
+
+function phrasesOf(text: string): string[] {
+  const words = wordsOf(text);
+  return words.slice(PHRASE_WORDS - 1).map((_, start) => words.slice(start, start + PHRASE_WORDS).join(" "));
+}
