@@ -1,6 +1,8 @@
 import { percent } from "../files/words.ts";
 import type { Interval } from "../gate/decide/evidence.ts";
 
+export { pValue } from "../gate/decide/wording.ts";
+
 export const NONE = "–";
 
 /** A value with its interval: `84.0% [81.6%, 86.1%]`. */

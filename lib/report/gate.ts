@@ -1,11 +1,10 @@
 import { dollars, duration, grouped, percent, plural, points, some } from "../files/words.ts";
 import type { Comparison } from "../gate/decide/evidence.ts";
-import { pValue } from "../gate/decide/wording.ts";
 import { type Expense, EXPENSE_RULES } from "../gate/expense.ts";
 import type { GateResult } from "../gate/result.ts";
 import { more, type Report, type Section, section } from "./blocks.ts";
 import { caseBlock, type ChangedCase, changedCases } from "./changed_cases.ts";
-import { NONE, signed, spread } from "./figures.ts";
+import { NONE, pValue, signed, spread } from "./figures.ts";
 import { overfittingBlocks } from "./holdout.ts";
 import { judgeSections } from "./judge.ts";
 

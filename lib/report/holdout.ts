@@ -1,9 +1,8 @@
 import { grouped, percent, plural, some } from "../files/words.ts";
-import { pValue } from "../gate/decide/wording.ts";
 import type { Side } from "../gate/holdout/looks.ts";
 import { type Overfitting, overfittingFindings } from "../gate/holdout/overfitting.ts";
 import { type Block, type Report, section } from "./blocks.ts";
-import { signed, spread } from "./figures.ts";
+import { pValue, signed, spread } from "./figures.ts";
 
 /** The held-out cases' totals beside the visible ones'. */
 export function overfittingBlocks({ tuned, held_out, p_value, overfitted, twins, looks }: Overfitting): Block[] {
