@@ -1,0 +1,15 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { REPOSITORY } from "../support/project.ts";
+
+const read = (name) => JSON.parse(Deno.readTextFileSync(join(REPOSITORY, name)));
+const FOR_TESTS = /^(@types\/|fast-check$|playwright-core$)/;
+
+Deno.test("package.json gives npm the version and the libraries that deno.json gives Deno", () => {
+  const [deno, npm] = [read("deno.json"), read("package.json")];
+  const libraries = Object.entries(deno.imports)
+    .filter(([name, specifier]) => specifier.startsWith("npm:") && !FOR_TESTS.test(name))
+    .map(([name, specifier]) => [name, specifier.split("@").at(-1)]);
+  assert.deepEqual(npm.dependencies, Object.fromEntries(libraries));
+  assert.equal(npm.version, deno.version);
+});
