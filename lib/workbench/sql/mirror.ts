@@ -1,0 +1,90 @@
+import { join } from "node:path";
+import { messageOf } from "../../files/errors.ts";
+import { exists } from "../../files/text.ts";
+import { listRuns } from "../../gate/history.ts";
+import { Store } from "../../run/store.ts";
+import { type Engine, quoted } from "./engine.ts";
+import { readStored, type Scope, STORED_TABLES, type StoredTable } from "./stored.ts";
+
+/** Which of a store's runs and cases to show. */
+export interface Selection {
+  folder?: string;
+  suite?: string;
+  lastRuns?: number;
+  hidden: readonly string[];
+}
+
+const UNREAD = "errorbar has yet to read the table ";
+
+/**
+ * Keeps DuckDB's copy of a store up to date, and reads no more of it than queries use.
+ *
+ * Each table is a view in which an unread column is an expression that throws. DuckDB prunes the columns that a query
+ * does not use, so the error comes exactly when one is needed, however the query spells it.
+ */
+export class Mirror {
+  #scope: Scope | undefined;
+
+  constructor(private engine: Engine, private selection: Selection) {}
+
+  get scope(): Scope {
+    return this.#scope!;
+  }
+
+  /** Starts afresh if runs were added to the store or removed. */
+  refresh(): void {
+    const { suite, lastRuns = Infinity, hidden } = this.selection;
+    this.withStore((store) => {
+      const runs = store ? listRuns(store, suite).slice(-lastRuns).map((run) => run.run_id) : [];
+      if (runs.join() === this.#scope?.runs.join()) return;
+      const scope = { runs, hidden };
+      for (const [name, table] of Object.entries(STORED_TABLES)) {
+        this.engine.load(copyOf(name), readStored(table.eager ? store : undefined, table, { scope, detailed: false }));
+        this.engine.query(`CREATE OR REPLACE VIEW ${name} AS ${placeholder(name, table)}`);
+      }
+      this.#scope = scope;
+    });
+  }
+
+  /** Runs a query, first reading whatever it turns out to need. */
+  complete<T>(query: () => T): T {
+    const read = new Set<string>();
+    for (;;) {
+      try {
+        return query();
+      } catch (error) {
+        const name = Object.keys(STORED_TABLES).find((name) => messageOf(error).endsWith(UNREAD + name));
+        if (!name || read.has(name)) throw error;
+        read.add(name);
+        const options = { scope: this.scope, detailed: true };
+        this.withStore((store) => this.engine.load(copyOf(name), readStored(store, STORED_TABLES[name]!, options)));
+        this.engine.query(`CREATE OR REPLACE VIEW ${name} AS FROM ${quoted(copyOf(name))}`);
+      }
+    }
+  }
+
+  /** Looking at a suite that has not run yet must not make a store for it. */
+  withStore<T>(work: (store: Store | undefined) => T): T {
+    const store = hasStore(this.selection.folder) ? new Store(this.selection.folder) : undefined;
+    try {
+      return work(store);
+    } finally {
+      store?.close();
+    }
+  }
+}
+
+export function hasStore(folder: string | undefined): folder is string {
+  return folder !== undefined && exists(join(folder, "store.sqlite"));
+}
+
+function copyOf(name: string): string {
+  return `_${name}`;
+}
+
+function placeholder(name: string, { plain, detail, eager }: StoredTable): string {
+  const unread = `error('${UNREAD}${name}')`;
+  const columns = Object.entries(eager ? detail : { ...plain, ...detail })
+    .map(([column, type]) => `${unread}::${typeof type === "string" ? type : `${type.list}[]`} AS ${quoted(column)}`);
+  return eager ? `SELECT ${["*", ...columns]} FROM ${quoted(copyOf(name))}` : `SELECT ${columns} WHERE ${unread}`;
+}

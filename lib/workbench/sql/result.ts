@@ -1,0 +1,86 @@
+import { dirname, extname } from "node:path";
+import { InputError } from "../../files/errors.ts";
+import { toCsv } from "../../files/table.ts";
+import { writeWhole } from "../../files/text.ts";
+import { grouped, plural } from "../../files/words.ts";
+import { excerpt, oneLine } from "../../report/inert.ts";
+import { type Bundle, bundle, showing } from "../display/cell.ts";
+import { html } from "../display/html.ts";
+import { STYLES, tableHtml } from "../display/parts.ts";
+import { asJson, type Column, isNull } from "./columns.ts";
+
+const ROWS_SHOWN = 25;
+const CHARACTERS_SHOWN = 160;
+
+/** The rows that a query gave. As a cell's value it shows as a table. */
+export class QueryResult<Row extends object = Record<string, unknown>> implements Iterable<Row> {
+  readonly columns: string[];
+  readonly rows: Row[];
+  #data: Column[];
+
+  constructor(columns: readonly Column[]) {
+    this.#data = distinctlyNamed(columns);
+    this.columns = this.#data.map((column) => column.name);
+    this.rows = this.#rows((value) => value) as Row[];
+    showing(this, () => this.#view());
+  }
+
+  [Symbol.iterator](): Iterator<Row> {
+    return this.rows[Symbol.iterator]();
+  }
+
+  /** Writes every row as CSV, JSONL or Parquet, by the file's extension. */
+  async save(file: string): Promise<void> {
+    switch (extname(file).toLowerCase()) {
+      case ".csv":
+        return writeWhole(file, toCsv(this.#rows(csvCell), this.columns));
+      case ".jsonl":
+        return writeWhole(file, this.rows.map((row) => `${asJson(row)}\n`));
+      case ".parquet":
+        Deno.mkdirSync(dirname(file), { recursive: true });
+        return Deno.writeFileSync(file, (await import("./parquet.ts")).toParquet(this.#data));
+      default:
+        throw new InputError("cannot tell which format to write: end its name in .csv, .jsonl or .parquet", { file });
+    }
+  }
+
+  #rows(convert: (value: unknown) => unknown): Record<string, unknown>[] {
+    return (this.#data[0]?.values ?? []).map((_, row) =>
+      Object.fromEntries(this.#data.map(({ name, values }) => [name, convert(values[row])]))
+    );
+  }
+
+  #view(): Bundle {
+    const total = this.rows.length;
+    const cells = this.rows.slice(0, ROWS_SHOWN).map((_, row) => this.#data.map(({ values }) => shown(values[row])));
+    const count = total > ROWS_SHOWN
+      ? `The first ${grouped(ROWS_SHOWN)} of ${plural(total, "row")}`
+      : plural(total, "row");
+    const note = html`<div style="${`font-size:12px;${STYLES.muted}`}">${count}</div>`;
+    const lines = [this.columns, ...cells].map((row) => row.join("\t"));
+    return bundle([tableHtml(this.columns, cells), note], [...lines, count].join("\n"));
+  }
+}
+
+/** A join can give two columns one name, and an object would keep only the second. */
+function distinctlyNamed(columns: readonly Column[]): Column[] {
+  const taken = new Set<string>();
+  return columns.map((column) => {
+    let name = column.name;
+    for (let copy = 1; taken.has(name); copy++) name = `${column.name}_${copy}`;
+    taken.add(name);
+    return { ...column, name };
+  });
+}
+
+function csvCell(value: unknown): unknown {
+  if (value instanceof Date) return value.toISOString();
+  return typeof value === "object" && value !== null ? asJson(value) : value;
+}
+
+function shown(value: unknown): string {
+  if (isNull(value)) return "–";
+  if (value instanceof Date) return value.toISOString().slice(0, 19).replace("T00:00:00", "").replace("T", " ");
+  if (typeof value === "number") return String(Math.abs(value) < 1 ? +value.toPrecision(3) : +value.toFixed(2));
+  return oneLine(excerpt(String(csvCell(value)), CHARACTERS_SHOWN));
+}
