@@ -48,3 +48,4 @@ export { baselineJudgeSections, spendingText } from "./report/judge.ts";
 export { toMarkdown } from "./report/markdown.ts";
 export { outlookReport } from "./report/outlook.ts";
 export { toTerminal } from "./report/terminal.ts";
+export * from "./workbench/sql/mod.ts";
