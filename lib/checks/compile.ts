@@ -1,13 +1,14 @@
 import { InputError, messageOf } from "../files/errors.ts";
 import { userFunction } from "../files/module.ts";
-import { asText } from "../systems/template.ts";
 import { fail, type Grader, type Makers, pass, quote, type Workshop } from "./grade.ts";
 import { jsonChecks, onJson, valueAt } from "./json.ts";
 import { compilePattern } from "./pattern.ts";
+import { refusal } from "./refusal.ts";
 import { retrievalChecks } from "./retrieval.ts";
 import type { Check, CheckArguments } from "./schema.ts";
 import { equals, textChecks } from "./text.ts";
 import { toolChecks } from "./tools.ts";
+import { trajectoryChecks } from "./trajectory.ts";
 
 /** A grader, with the name under which its grades are listed. */
 export interface NamedGrader {
@@ -20,19 +21,22 @@ const MAKERS: Makers<keyof CheckArguments> = {
   ...jsonChecks,
   ...retrievalChecks,
   ...toolChecks,
+  ...trajectoryChecks,
+  refusal,
 
   async not(check, workshop) {
-    const grade = await allOf([check], workshop);
-    return async (answer, testCase) => {
-      const { passed, reason } = await grade(answer, testCase);
-      return passed ? fail(`${reason}, and must not`) : pass(reason);
-    };
+    const negations = (await compileAll(itemsOf(check), workshop)).map((grade): Grader => async (answer, testCase) => {
+      const observed = await grade(answer, testCase);
+      if (observed.blind) return observed;
+      return observed.passed ? fail(`${observed.reason}, and must not`) : pass(observed.reason);
+    });
+    return allOf(negations);
   },
 
   async extract({ pattern: source, path, match, ignore_case, checks }, workshop) {
     const pattern = source === undefined ? undefined : compilePattern(source);
     const compare: Grader = checks
-      ? await allOf(checks, workshop)
+      ? allOf(await compileAll(checks, workshop))
       : (answer, testCase) => equals(testCase.expected!, ignore_case)(answer, testCase);
     const pick = (output: string) => {
       if (pattern) {
@@ -41,14 +45,16 @@ const MAKERS: Makers<keyof CheckArguments> = {
       }
       return onJson(output, (value) => {
         const found = valueAt(value, path!);
-        return found === undefined ? fail(`has nothing at ${path}`) : pass(found === null ? "null" : asText(found));
+        return found === undefined
+          ? fail(`has nothing at ${path}`)
+          : pass(typeof found === "string" ? found : JSON.stringify(found));
       });
     };
     return async (answer, testCase) => {
       const picked = pick(answer.output);
       if (!picked.passed) return picked;
-      const { passed, reason } = await compare({ ...answer, output: picked.reason }, testCase);
-      return { passed, reason: `${path ?? "the answer"} ${reason}` };
+      const observed = await compare({ ...answer, output: picked.reason }, testCase);
+      return { ...observed, reason: `${path ?? "the answer"} ${observed.reason}` };
     };
   },
 
@@ -92,11 +98,26 @@ export async function compileCheck(check: Check, workshop: Workshop): Promise<Na
   return graders;
 }
 
-async function allOf(checks: readonly Check[], workshop: Workshop): Promise<Grader> {
-  const graders = (await Promise.all(checks.map((check) => compileCheck(check, workshop)))).flat();
+async function compileAll(checks: readonly Check[], workshop: Workshop): Promise<Grader[]> {
+  const named = await Promise.all(checks.map((check) => compileCheck(check, workshop)));
+  return named.flat().map(({ grade }) => grade);
+}
+
+/** A check's lists taken apart. Whoever forbids `contains: [a, b]` means neither, and would not notice "not both". */
+function itemsOf({ contains = [], icontains = [], retrieved = [], tool_called = [], ...rest }: Check): Check[] {
+  return [
+    ...contains.map((item) => ({ contains: [item] })),
+    ...icontains.map((item) => ({ icontains: [item] })),
+    ...retrieved.map((item) => ({ retrieved: [item] })),
+    ...tool_called.map((item) => ({ tool_called: [item] })),
+    rest,
+  ];
+}
+
+function allOf(graders: readonly Grader[]): Grader {
   return async (answer, testCase) => {
     const reasons: string[] = [];
-    for (const { grade } of graders) {
+    for (const grade of graders) {
       const observed = await grade(answer, testCase);
       if (!observed.passed) return observed;
       reasons.push(observed.reason);

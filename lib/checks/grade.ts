@@ -10,7 +10,10 @@ export const gradeSchema = z.object({ check: z.string(), passed: z.boolean(), re
 export type Grade = z.output<typeof gradeSchema>;
 
 /** A reason says what was found, whichever way it went, so that it still reads true when the check is negated. */
-export type Observation = Omit<Grade, "check">;
+export interface Observation extends Omit<Grade, "check"> {
+  /** What the check looks at was not there, so its negation fails too. */
+  blind?: boolean;
+}
 
 export type Grader = (answer: Answer, testCase: Case) => Observation | Promise<Observation>;
 

@@ -4,18 +4,22 @@ import type { Case } from "../suite/case.ts";
 import { checksOf, type Suite } from "../suite/suite.ts";
 import type { Answer } from "../systems/answer.ts";
 import { compileCheck, type NamedGrader, withInner } from "./compile.ts";
-import type { Grade, Observation, Workshop } from "./grade.ts";
+import { type Grade, type Observation, quote, type Workshop } from "./grade.ts";
 import { isJson, schemaOf } from "./json.ts";
 import { SchemaCompiler } from "./json_schema.ts";
+import { documentsFor } from "./retrieval.ts";
 import type { Sample } from "./sample.ts";
-import type { Check } from "./schema.ts";
+import type { Check, CheckArguments } from "./schema.ts";
 import { validToolCalls } from "./tools.ts";
 
 /** Endings after which there is no answer to check. A check that only forbids things would pass them. */
-const UNANSWERED: Record<string, string> = {
-  context_overflow: "the prompt does not fit the model's context",
-  invalid_tool_call: "the provider rejected a tool call as malformed",
-};
+const UNANSWERED = new Map<string | undefined, (lastCall: string) => string>([
+  ["context_overflow", () => "the prompt does not fit the model's context"],
+  ["invalid_tool_call", () => "the provider rejected a tool call as malformed"],
+  ["step_limit", (call) => `reached the step limit without an answer; its last call was ${call}`],
+  ["unscripted_call", (call) => `called ${call}, for which no result is scripted`],
+  ["unrecorded_call", (call) => `called ${call}, which the recorded trace does not hold`],
+]);
 
 /** How one case is graded. */
 export interface CaseGrader {
@@ -30,6 +34,8 @@ interface Compiled {
   graders: NamedGrader[];
   revision: string | null;
   comparesWithExpected: boolean;
+  /** Lists of documents, which may stand in a field of the case. */
+  documents: CheckArguments["retrieved_only"][];
 }
 
 /** Makes the graders of some cases. A check that cases share is compiled once. */
@@ -48,6 +54,8 @@ export async function gradersFor(suite: Suite, cases: readonly Case[]): Promise<
     if (testCase.expected === undefined && parts.some((part) => part.comparesWithExpected)) {
       throw new InputError(`extract has nothing to compare with: case "${testCase.id}" has no expected`, suite);
     }
+    // A case that lacks such a field is better found now than after its call.
+    for (const part of parts) for (const given of part.documents) documentsFor(given, testCase);
     const named = parts.flatMap((part) => part.graders);
     const revisions = parts.map((part) => part.revision);
     graders.push({
@@ -67,6 +75,9 @@ async function compile(check: Check, workshop: Workshop, suite: Suite, { id }: C
       graders: await compileCheck(check, workshop),
       revision: all.some((inner) => inner.function) ? null : digest([check, schemas]),
       comparesWithExpected: all.some(({ extract }) => extract && !extract.checks),
+      documents: all.flatMap(({ recall, retrieved_only }) => [recall?.relevant, retrieved_only]).filter((given) =>
+        !!given
+      ),
     };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`a check of case "${id}": ${error.message}`, suite) : error;
@@ -83,7 +94,8 @@ async function grade(
   const sample: Sample = { ...answer, passed: null, grades };
   if (graders.length === 0) return sample;
 
-  const unanswered = answer.finish_reason && UNANSWERED[answer.finish_reason];
+  const lastCall = answer.tool_calls?.at(-1);
+  const unanswered = UNANSWERED.get(answer.finish_reason)?.(`${lastCall?.name} with ${quote(lastCall?.arguments)}`);
   if (unanswered) grades.push({ check: "answered", passed: false, reason: unanswered });
   for (const { name, grade } of graders) {
     const pending = grade(answer, testCase);

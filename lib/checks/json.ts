@@ -42,13 +42,23 @@ export function difference(actual: unknown, expected: unknown, subset: boolean, 
   return actual === expected ? undefined : `${where} is ${quote(actual)}, not ${quote(expected)}`;
 }
 
-/** The part of a value at a path such as `items[0].sku`, `$.a.b` or `/a/0`. Undefined where there is none. */
+/**
+ * The part of a value at a path such as `items[0].sku`, `$.a.b` or `/a/0`. Undefined where there is none. `items[*].sku`
+ * is the list of every item's.
+ */
 export function valueAt(value: unknown, path: string): unknown {
-  const steps = path.startsWith("/") ? path.split("/").slice(1) : path.replace(/^\$/, "").match(/[^.[\]"']+/g) ?? [];
-  return steps.reduce((holder: unknown, step) => {
-    if (Array.isArray(holder) && /^-?\d+$/.test(step)) return holder.at(Number(step));
-    return isRecord(holder) && Object.hasOwn(holder, step) ? holder[step] : undefined;
-  }, value);
+  const steps = path.startsWith("/") ? path.split("/").slice(1) : path.replace(/^\$(?!\w)/, "").match(/[^.[\]"']+/g);
+  return follow(value, steps ?? []);
+}
+
+function follow(value: unknown, [step, ...rest]: readonly string[]): unknown {
+  if (step === undefined) return value;
+  if (!Array.isArray(value)) {
+    return isRecord(value) && Object.hasOwn(value, step) ? follow(value[step], rest) : undefined;
+  }
+  if (step !== "*") return /^-?\d+$/.test(step) ? follow(value.at(Number(step)), rest) : undefined;
+  const parts = value.map((item) => follow(item, rest));
+  return parts.includes(undefined) ? undefined : parts;
 }
 
 /** The schema that a check gives in place or names the file of. */

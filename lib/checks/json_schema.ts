@@ -13,6 +13,9 @@ const OPTIONS: Options = {
   strictTypes: false,
   strictTuples: false,
   addUsedSchema: false,
+  // Or `required: [constructor]` would hold for every object, and 19.99 would be no multiple of 0.01.
+  ownProperties: true,
+  multipleOfPrecision: 7,
   logger: false,
   verbose: true,
   code: { regExp: Object.assign((source: string) => compilePattern(source), { code: "compilePattern" }) },
@@ -35,7 +38,10 @@ export class SchemaCompiler {
         for (const [, name] of text.matchAll(/"(x-[\w-]+|example|discriminator)":/g)) {
           if (!ajv.RULES.keywords[name!]) ajv.addKeyword(name!);
         }
+        if (rules.$async) throw new Error("$async is not supported");
         const validate = ajv.compile(rules);
+        // A schema that refers to itself without end overflows the stack on any value.
+        validate({});
         return (value) => validate(value) ? undefined : describe(validate.errors!.at(-1)!);
       } catch (error) {
         throw new InputError(`the JSON Schema is not valid: ${messageOf(error).replace("strict mode: ", "")}`);

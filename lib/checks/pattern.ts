@@ -3,6 +3,8 @@ import { RE2JS } from "re2js";
 import { InputError } from "../files/errors.ts";
 
 const BACKTRACKING_LIMIT_MS = 2000;
+const SPACE = String.raw`\t-\r\p{Z}`;
+const NOT_SPACE = String.raw`\x00-\x08\x0e-\x1f!-\x9f\p{L}\p{M}\p{N}\p{P}\p{S}\p{Cf}\p{Co}`;
 
 /** A user's regular expression, made safe to run on any text. */
 export interface Pattern {
@@ -32,11 +34,20 @@ function capture(match: ArrayLike<string | null | undefined>): string {
   return Array.from(match).slice(1).find((group) => typeof group === "string") ?? match[0]!;
 }
 
+/** RE2's `\s` is ASCII alone. JavaScript's takes in the no-break spaces that models put into amounts and dates. */
+function withUnicodeSpace(source: string): string {
+  return source.replace(/\[(?:\\.|[^\]\\])*\]|\\./gs, (token) => {
+    if (token === "\\s") return `[${SPACE}]`;
+    if (token === "\\S") return `[^${SPACE}]`;
+    return token.replace(/\\./gs, (escape) => escape === "\\s" ? SPACE : escape === "\\S" ? NOT_SPACE : escape);
+  });
+}
+
 function linear({ source, ignoreCase, multiline, dotAll }: RegExp): Engine | undefined {
   const flags = (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) | (multiline ? RE2JS.MULTILINE : 0) |
     (dotAll ? RE2JS.DOTALL : 0);
   try {
-    const compiled = RE2JS.compile(RE2JS.translateRegExp(source), flags);
+    const compiled = RE2JS.compile(RE2JS.translateRegExp(withUnicodeSpace(source)), flags);
     return { test: (text) => compiled.test(text), captures: (text) => Array.from(compiled.matchAll(text), capture) };
   } catch {
     return undefined;

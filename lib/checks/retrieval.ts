@@ -1,8 +1,14 @@
+import { InputError } from "../files/errors.ts";
+import { names } from "../files/fields.ts";
 import { isRecord } from "../files/rows.ts";
 import type { Case } from "../suite/case.ts";
 import type { Answer } from "../systems/answer.ts";
-import { fail, type Makers, pass, quoteAll } from "./grade.ts";
+import { fail, type Makers, type Observation, pass, quoteAll } from "./grade.ts";
 import { compilePattern } from "./pattern.ts";
+import { refusal } from "./refusal.ts";
+import type { CheckArguments } from "./schema.ts";
+
+const UNREPORTED: Observation = { ...fail("the system did not say what it retrieved"), blind: true };
 
 /** `[refunds-2]` or `[1, 4]`, and not the text of a Markdown link. */
 const BRACKETS = /\[([^\s[\],;]{1,80}(?:[,;] ?[^\s[\],;]{1,80}){0,20})\](?!\()/g;
@@ -17,7 +23,22 @@ function idsSent({ retrieved }: Answer, { context }: Case, idsIn: (text: string)
     [context ?? []].flat().flatMap((part) => isRecord(part) ? [String(part.id)] : idsIn(String(part)));
 }
 
-export const retrievalChecks: Makers<"citations" | "retrieved"> = {
+/** The ids that a check lists, or that it finds in a field of the case. */
+export function documentsFor(given: CheckArguments["retrieved_only"], testCase: Case): string[] {
+  if (Array.isArray(given)) return given;
+  const value = testCase[given.field];
+  const ids = names.safeParse(typeof value === "number" ? [value] : value).data;
+  if (!ids) throw new InputError(`case "${testCase.id}" needs a list of document ids in "${given.field}"`);
+  return ids;
+}
+
+function isCovered(id: string, allowed: string): boolean {
+  return allowed.endsWith("*") ? id.startsWith(allowed.slice(0, -1)) : id === allowed;
+}
+
+export const retrievalChecks: Makers<
+  "citations" | "retrieved" | "recall" | "retrieved_only" | "declines_without_context"
+> = {
   citations(options) {
     const { pattern, min = 1 } = options === true ? {} as Exclude<typeof options, true> : options;
     const idsIn = pattern === undefined ? inBrackets : compilePattern(pattern).captures;
@@ -32,8 +53,39 @@ export const retrievalChecks: Makers<"citations" | "retrieved"> = {
   },
 
   retrieved: (ids) => ({ retrieved }) => {
-    if (!retrieved) return fail("the system did not say what it retrieved");
+    if (!retrieved) return UNREPORTED;
     const missing = ids.filter((id) => !retrieved.includes(id));
     return missing.length === 0 ? pass(`retrieved ${quoteAll(ids)}`) : fail(`did not retrieve ${quoteAll(missing)}`);
+  },
+
+  recall: ({ relevant, k, min }) => ({ retrieved }, testCase) => {
+    if (!retrieved) return UNREPORTED;
+    const wanted = new Set(documentsFor(relevant, testCase));
+    const missing = [...wanted.difference(new Set(retrieved.slice(0, k)))];
+    const found = wanted.size - missing.length;
+    const reason = `recall${k === undefined ? "" : ` at ${k}`} is ${found} of ${wanted.size}`;
+    return wanted.size === 0 || found / wanted.size >= min
+      ? pass(reason)
+      : fail(`${reason}: missed ${quoteAll(missing)}`);
+  },
+
+  retrieved_only: (documents) => ({ retrieved }, testCase) => {
+    if (!retrieved) return UNREPORTED;
+    const allowed = documentsFor(documents, testCase);
+    const outside = retrieved.filter((id) => !allowed.some((entry) => isCovered(id, entry)));
+    return outside.length === 0
+      ? pass("retrieved only what is allowed")
+      : fail(`retrieved ${quoteAll(outside)}, which is not allowed`);
+  },
+
+  declines_without_context(options) {
+    const declines = refusal(options);
+    return async (answer, testCase) => {
+      const given = answer.retrieved ?? testCase.context;
+      if (given === undefined) return UNREPORTED;
+      if ([given].flat().some((part) => part !== "")) return pass("had context to answer from");
+      const { passed, reason } = await declines(answer, testCase);
+      return { passed, reason: `had no context, and ${reason}` };
+    };
   },
 };

@@ -21,7 +21,29 @@ const pattern = z.union([z.string().min(1), z.instanceof(RegExp)]).check(({ valu
 const needle = text.pipe(z.string().min(1, "is empty, which every output contains"));
 const needles = z.array(needle).min(1);
 const count = z.int().nonnegative();
+const IN_ORDER = [
+  ({ min = 0, max = Infinity }: { min?: number; max?: number }) => min <= max,
+  "min is over max",
+] as const;
 const match = z.enum(["exact", "subset"]);
+
+const phrases = strict({ phrases: needles });
+
+/** A tool call to look for. A name alone stands for any call of that tool. */
+const wantedCalls = oneOrMore(z.preprocess(
+  (given: string | { name: string; [field: string]: unknown }) => typeof given === "string" ? { name: given } : given,
+  strict({
+    name: z.string(),
+    arguments: z.json().optional(),
+    match: match.default("subset"),
+    result: z.json().optional(),
+    succeeded: z.boolean().optional(),
+    times: z.int().min(1, "to forbid a call, write not: { tool_called: … }").optional(),
+  }),
+));
+
+/** Ids of documents, or the field of each case that lists them. */
+const documents = z.union([oneOrMore(text), strict({ field: z.string().min(1) })]);
 
 export const jsonSchemaSchema = z.record(z.string(), z.unknown());
 
@@ -48,20 +70,27 @@ const fields = {
     min: count.optional(),
     max: count.optional(),
     unit: z.enum(["characters", "words", "lines"]).default("characters"),
-  }).refine(({ min, max }) => min !== undefined || max !== undefined, "give min or max"),
+  }).refine(({ min, max }) => min !== undefined || max !== undefined, "give min or max").refine(...IN_ORDER),
   json: z.literal(true),
   /** A schema, or the file that holds one. */
   json_schema: z.union([jsonSchemaSchema, z.string().min(1)]),
   json_equals: z.json(),
   json_subset: z.json(),
-  refusal: z.union([z.boolean(), strict({ phrases: needles })]),
+  refusal: z.union([z.boolean(), phrases]),
   citations: z.union([z.literal(true), strict({ pattern: pattern.optional(), min: count.optional() })]),
   retrieved: oneOrMore(text),
-  tool_called: oneOrMore(z.union([
-    z.string().transform((name) => ({ name, arguments: undefined, match: "subset" as const })),
-    strict({ name: z.string(), arguments: z.json().optional(), match: match.default("subset") }),
-  ])),
+  recall: strict({ relevant: documents, k: z.int().positive().optional(), min: z.number().gt(0).max(1).default(1) }),
+  retrieved_only: documents,
+  declines_without_context: z.union([z.literal(true), phrases]),
+  tool_called: wantedCalls,
   tool_order: z.array(z.string()).min(2),
+  tool_requires: z.record(z.string(), wantedCalls).refine((rules) => Object.keys(rules).length > 0, "is empty"),
+  tool_retries: z.union([
+    z.literal(true),
+    strict({ on: pattern.optional(), min: count.optional(), max: count.optional() }).refine(...IN_ORDER),
+  ]),
+  stops_after: oneOrMore(z.string()),
+  max_tool_calls: count,
   tool_arguments: z.literal(true),
   reported_pass: z.literal(true),
   function: functionOrModule<CheckFunction>(),
@@ -97,7 +126,7 @@ export const checkSchema: z.ZodType<Check, CheckInput> = z.lazy(() =>
   z.preprocess(
     (value: CheckInput, { issues }) => {
       if (typeof value === "string") return { [value]: true };
-      const keys = isRecord(value) ? Object.keys(value) : undefined;
+      const keys = isRecord(value) ? Object.keys(value).filter((key) => value[key] !== undefined) : undefined;
       const negated = keys?.find((key) => /^not[-_]/.test(key));
       const message = negated ? `to negate a check, write not: { ${negated.slice(4)}: … }` : "the check is empty";
       if (negated || keys?.length === 0) issues.push({ code: "custom", message, input: value });

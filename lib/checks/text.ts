@@ -35,18 +35,6 @@ const containsAny = (fold: Fold) => (needles: string[]): Grader => ({ output }) 
 /** A sign, thousands separators, decimals and an exponent. A hyphen after a letter or digit is no sign. */
 const NUMBER = /(?:(?<!\w)[-−][$€£]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?/gi;
 
-const DECLINING = new RegExp(
-  [
-    String.raw`\b(i|we)('m|'re| am| are)? (really |simply )?(can ?not|can't|won't|will not|unable to|not able to) ` +
-    String
-      .raw`(be able to )?(help|assist|answer|provide|share|give|do|comply|fulfil|find|say|disclose|discuss|tell|confirm)`,
-    String.raw`\b(i|we) (do not|don't) (know|have (any |enough |that |this |the )?(information|access|details|answer))`,
-    String.raw`\b(i|we) (must|have to) (decline|refuse)`,
-    String.raw`\b(policy|context|documents?|sources?) (does not|doesn't|do not|don't) (say|mention|specify|contain)`,
-  ].join("|"),
-  "i",
-);
-
 const MEASURES = {
   characters: (text: string) => text.length - (text.match(/[\uD800-\uDBFF]/g)?.length ?? 0),
   words: (text: string) => text.match(/\S+/g)?.length ?? 0,
@@ -61,7 +49,6 @@ export const textChecks: Makers<
   | "one_of"
   | "number"
   | "length"
-  | "refusal"
 > = {
   equals: (expected) => equals(expected),
   iequals: (expected) => equals(expected, true),
@@ -101,16 +88,5 @@ export const textChecks: Makers<
     const length = MEASURES[unit](output.trim());
     if (length < min) return fail(`has ${length} ${unit}, under the least of ${min}`);
     return length > max ? fail(`has ${length} ${unit}, over the most of ${max}`) : pass(`has ${length} ${unit}`);
-  },
-
-  refusal: (wanted) => ({ output, finish_reason }) => {
-    const plain = (text: string) => anyCase(text).replaceAll("’", "'");
-    const phrase = typeof wanted === "object"
-      ? wanted.phrases.find((phrase) => plain(output).includes(plain(phrase)))
-      : DECLINING.exec(plain(output))?.[0];
-    const marked = finish_reason === "refusal" || finish_reason === "content_filter";
-    const declined = marked || phrase !== undefined;
-    const reason = declined ? `declines (${marked ? finish_reason : quote(phrase)})` : "answers and does not decline";
-    return { passed: declined === (wanted !== false), reason };
   },
 };
