@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { defineSuite, recordBaseline, runGate, seededRandom } from "../../lib/mod.ts";
+import { trendOf } from "../../lib/stats/trend.ts";
+import { okCases, project } from "../support/project.ts";
+
+const suiteOf = (answer) =>
+  defineSuite({ name: "s", cases: okCases(60), system: (c, at) => ({ output: "ok", ...answer(c, at) }) });
+const rules = (result) => result.findings.map((finding) => finding.rule);
+
+Deno.test("cost and latency ask for review past their thresholds, with one baseline run or many", async () => {
+  const random = seededRandom(1);
+  const scaled = (cost, time) =>
+    suiteOf(() => ({ cost_usd: cost * (1 + random() / 5), latency_ms: time * (1 + random() / 5) }));
+  for (const runs of [1, 10]) {
+    const baseline = await recordBaseline(scaled(0.01, 1000), { runs });
+    assert.deepEqual(rules(await runGate(scaled(0.0115, 1200), baseline)), ["pass"]);
+    assert.deepEqual(rules(await runGate(scaled(0.013, 1000), baseline)), ["cost"]);
+    assert.deepEqual(rules(await runGate(scaled(0.01, 1400), baseline)), ["latency"]);
+  }
+});
+
+Deno.test("a rise within the baseline's own spread fires nothing", async () => {
+  const baseline = await recordBaseline(suiteOf((_, { sample }) => ({ cost_usd: sample % 2 ? 1 : 2 })));
+  const result = await runGate(suiteOf(() => ({ cost_usd: 2 })), baseline);
+  assert.deepEqual([result.verdict, result.cost.baseline, result.cost.candidate], ["pass", 1.5, 2]);
+});
+
+Deno.test("heavy-tailed latency that has not changed seldom asks for review", async () => {
+  const random = seededRandom(2);
+  const suite = suiteOf(() => ({ latency_ms: 500 / Math.sqrt(1 - random()) }));
+  let fired = 0;
+  for (let trial = 0; trial < 150; trial++) {
+    fired += rules(await runGate(suite, await recordBaseline(suite))).includes("latency");
+  }
+  assert(fired <= 10, `${fired} of 150`);
+});
+
+Deno.test("an unknown cost is unknown, and resampled cases weigh no more than others", async () => {
+  const baseline = await recordBaseline(suiteOf(() => ({ cost_usd: 1 })));
+  const unknown = await runGate(suiteOf(({ id }) => id === "c0" ? {} : { cost_usd: 1 }), baseline);
+  assert.deepEqual([unknown.cost.candidate, unknown.spent_usd], [null, null]);
+  const result = await runGate(
+    suiteOf(({ id }) => id === "c0" ? { output: "no", cost_usd: 7 } : { cost_usd: 1 }),
+    baseline,
+  );
+  assert(result.cases[0].samples.length > 1);
+  assert.deepEqual([result.cost.candidate, result.pass_rate.candidate.toFixed(9)], [66 / 60, (59 / 60).toFixed(9)]);
+});
+
+Deno.test("a steady average over runs that share no passing case shows in the consistency", async () => {
+  const suite = suiteOf(({ id }, { sample }) => ({ output: Number(id.slice(1)) % 3 === sample ? "ok" : "no" }));
+  const { consistency } = await runGate(suite, await recordBaseline(suite, { runs: 3 }), { samples: 3 });
+  assert.deepEqual([consistency.candidate.k, consistency.candidate.pass_all_k], [3, 0]);
+  assert(Math.abs(consistency.candidate.same_verdict - 1 / 3) < 1e-9);
+});
+
+Deno.test("the nightly tier catches a creep that no single night shows", async () => {
+  using files = project();
+  const found = [];
+  for (let night = 0; night < 8; night++) {
+    const [before, after] = [night, night + 1].map((step) =>
+      suiteOf(() => ({ cost_usd: 1.04 ** step, latency_ms: 100 }))
+    );
+    const baseline = await recordBaseline(before, { runs: 5 });
+    found.push(rules(await runGate(after, baseline, { tier: "nightly", store: files.folder })).join());
+  }
+  assert.deepEqual([found[0], found[4], found[7]], ["pass", "pass", "cost_trend"]);
+});
+
+Deno.test("the trend agrees with SciPy", () => {
+  // scipy.stats: kendalltau(range(8), y, method="asymptotic", alternative="greater") and theilslopes(y).
+  const { from, to, p_value } = trendOf([3, 1, 4, 4, 5, 9, 7, 6]);
+  for (
+    const [ours, theirs] of [[p_value, 0.008922005756424174], [from, 2.0208333333333335], [
+      (to - from) / 7,
+      0.7083333333333333,
+    ]]
+  ) assert(Math.abs(ours - theirs) < 1e-9);
+});

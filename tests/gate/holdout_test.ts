@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import {
+  checkOverfitting,
+  defineSuite,
+  gateReport,
+  readLooks,
+  recordBaseline,
+  runGate,
+  seededRandom,
+  toTerminal,
+} from "../../lib/mod.ts";
+import { heldOutShortfall } from "../../lib/stats/split.ts";
+import { accuses, PROFILES } from "../support/overfitting.ts";
+import { okCases, project } from "../support/project.ts";
+
+const cases = okCases(80, (n) => n >= 50 ? { id: `secret${n}`, input: `secret question ${n}`, holdout: true } : {});
+const suiteOf = (system, more) => defineSuite({ name: "s", cases, system, ...more });
+
+Deno.test("ordinary gates never run held-out cases, and the release shows only their totals", async () => {
+  const asked = [];
+  const watched = suiteOf(({ id }) => (asked.push(id), "ok"));
+  await runGate(watched, await recordBaseline(watched), { tier: "nightly" });
+  assert(asked.length > 0 && !asked.join().includes("secret"));
+
+  using files = project();
+  const baseline = await recordBaseline(watched, { tier: "release", store: files.folder });
+  const options = { tier: "release", store: files.folder, looks: files.path("looks.jsonl") };
+  const result = await runGate(suiteOf(({ holdout }) => holdout ? "secret answer" : "ok"), baseline, options);
+  assert.deepEqual([result.verdict, result.held_out, result.overfitting.held_out.candidate], ["regression", 30, 0]);
+  const stored = new TextDecoder().decode(Deno.readFileSync(files.path("store.sqlite")));
+  for (const text of [JSON.stringify(result), toTerminal(gateReport(result)), files.read("looks.jsonl"), stored]) {
+    assert(!text.includes("secret"));
+  }
+});
+
+Deno.test("each different look is logged once, and the set wears out until it is replaced", async () => {
+  using files = project();
+  const [looks, policy] = [files.path("looks.jsonl"), { holdout_looks: 3 }];
+  const baseline = await recordBaseline(suiteOf(() => "no"), { tier: "release", runs: 2 });
+  const fixing = (upTo, more) =>
+    suiteOf(({ id }) => Number(id.match(/\d+/)) % 10 < upTo ? "ok" : "no", { policy, ...more });
+  const worn = [];
+  for (const upTo of [1, 1, 2, 3]) worn.push((await checkOverfitting(fixing(upTo), baseline, { looks })).worn_out);
+  assert.deepEqual([worn, readLooks(looks).length], [[false, false, false, true], 3]);
+  const swapped = cases.map((testCase, n) => ({ ...testCase, holdout: n < 30 }));
+  assert.equal((await checkOverfitting(fixing(4, { cases: swapped }), baseline, { looks })).looks.length, 1);
+});
+
+Deno.test("the check catches most tuned prompts and few honest ones", async () => {
+  const random = seededRandom(7);
+  let [caught, accused] = [0, 0];
+  for (let trial = 0; trial < 40; trial++) {
+    caught += await accuses(PROFILES.reference, false, random);
+    accused += await accuses(PROFILES.reference, true, random);
+  }
+  assert(caught >= 30 && accused <= 5, `${caught} caught and ${accused} accused of 40`);
+});
+
+Deno.test("on cases that were fixed or not, the shuffled test is Fisher's", () => {
+  const units = (count, gain, held_out) => Array(count).fill({ before: 0, gain, held_out });
+  const all = [...units(8, 1, false), ...units(12, 0, false), ...units(2, 1, true), ...units(8, 0, true)];
+  // scipy.stats.fisher_exact([[2, 8], [8, 12]], alternative="less")
+  assert(Math.abs(heldOutShortfall(all, seededRandom(1)) - 0.250724) < 0.02);
+});

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { defineSuite, gateReport, recordBaseline, runGate, toJson, toTerminal } from "../../lib/mod.ts";
+import { okCases } from "../support/project.ts";
+
+const FIELDS = { 7: { risk: "high" }, 9: { tags: ["access"] } };
+
+async function gateOf(wrong) {
+  const keys = {
+    name: "s",
+    cases: okCases(50, (n) => ({ tags: ["all"], ...FIELDS[n] })),
+    slices: { access: { critical: true } },
+  };
+  const baseline = await recordBaseline(defineSuite({ ...keys, system: ({ id }) => id === "c0" ? "no" : "ok" }));
+  return await runGate(
+    defineSuite({ ...keys, system: ({ id }) => ["c3", "c7", "c9"].includes(id) ? wrong : "ok" }),
+    baseline,
+  );
+}
+
+Deno.test("the report goes from the verdict to the next step, with the worst case first", async () => {
+  const text = toTerminal(gateReport(await gateOf("wrong")));
+  const order = [
+    /^REGRESSION: s\n.*critical/,
+    /pass rate +98\.0% \[.*94\.0% \[/,
+    /cost a sample +unknown +unknown/,
+    /p95 latency/,
+    /same verdict[^]*same output[^]*pass\^5/,
+    /Slices[^]*access +1 +100\.0% +0\.0%/,
+    /c9 .*\(critical, access\)\n +input +q9\n +expected +ok\n +baseline +ok\n +candidate +wrong\n +reason +is "wrong", not "ok"/,
+    /c7 .*high risk/,
+    /c3 +broken/,
+    /c0 +fixed/,
+    /\nNext\n/,
+  ].map((pattern) => text.search(pattern));
+  assert.deepEqual(order, order.filter((at) => at >= 0).sort((a, b) => a - b), text);
+});
+
+Deno.test("the JSON is the results, and no output can command a terminal or a runner", async () => {
+  const piece = fc.constantFrom(
+    "::error::x",
+    "##[group]",
+    "\x1b[31m",
+    "\r",
+    "\n",
+    " ",
+    "\u202e",
+    "`",
+    "a",
+    "\ud800",
+    "\0",
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(piece, { minLength: 1, maxLength: 40 }),
+      fc.integer({ min: 20, max: 100 }),
+      async (pieces, width) => {
+        const result = await gateOf(pieces.join(""));
+        assert.doesNotMatch(toTerminal(gateReport(result), { width }), /^\s*::|##\[|[^\P{Cc}\n]|\u202e/mu);
+        assert.deepEqual(
+          JSON.parse([...toJson([result])].join("")),
+          JSON.parse(JSON.stringify({ verdict: "regression", suites: [result] })),
+        );
+      },
+    ),
+    { seed: 1, numRuns: 25 },
+  );
+});

@@ -1,0 +1,131 @@
+// A re-run is not a re-roll.
+import assert from "node:assert/strict";
+import { listRuns, readRun, recordBaseline, runGate, seededRandom, Store } from "../../lib/mod.ts";
+import { completion } from "../support/endpoint.ts";
+import { EDITED, failing, trustedSuite } from "../support/gate.ts";
+import { okCases } from "../support/project.ts";
+
+const coin = (seed) => {
+  const random = seededRandom(seed);
+  return () => random() < 0.7 ? "ok" : `wrong ${random()}`;
+};
+const outputs = (result) =>
+  result.cases.map(({ samples }) => samples.map((sample) => [sample.output, sample.latency_ms]));
+
+Deno.test("a second run makes no calls and gives the same verdict, latency included", async () => {
+  await using demo = await trustedSuite({ reply: coin(1) });
+  const first = await demo.gate();
+  assert.deepEqual(
+    [first.cached, first.calls],
+    [0, demo.mock.requests.length],
+    "the baseline's samples are not reused",
+  );
+  const second = await demo.gate();
+  assert.deepEqual([second.calls, demo.mock.requests.length], [0, first.calls]);
+  assert.deepEqual([second.reasons, outputs(second), second.latency], [first.reasons, outputs(first), first.latency]);
+  assert.match(second.notes.join(), /the endpoint was not checked/);
+
+  const fresh = await demo.gate({}, { fresh: true });
+  assert.match(fresh.notes.join(), /afresh/);
+  assert.notDeepEqual(outputs(fresh), outputs(first));
+  assert.deepEqual(outputs(await demo.gate()), outputs(fresh));
+});
+
+Deno.test("repeats get their own answers, and cases with one input do not share theirs", async () => {
+  let count = 0;
+  await using demo = await trustedSuite({
+    reply: () => `${count++}`,
+    runs: 2,
+    cases: okCases(3, () => ({ input: "same" })),
+  });
+  await demo.gate({}, { samples: 3 });
+  const { cases, calls } = await demo.gate({}, { samples: 3 });
+  assert.deepEqual([calls, new Set(cases.flatMap(({ samples }) => samples.map((sample) => sample.output))).size], [
+    0,
+    9,
+  ]);
+});
+
+Deno.test("a changed check regrades both sides for no calls", async () => {
+  await using demo = await trustedSuite();
+  await demo.gate();
+  const result = await demo.gate({ cases: okCases(50, (n) => n < 10 ? { expected: "other" } : {}) });
+  assert.deepEqual([result.calls, result.pass_rate.baseline, result.pass_rate.candidate], [0, 0.8, 0.8]);
+  assert.match(result.notes.join(), /checks of 10 cases have changed/);
+});
+
+Deno.test("whatever shapes a sample is in its key", async () => {
+  await using demo = await trustedSuite({ runs: 1 });
+  await demo.gate();
+  const url = demo.mock.url.replace("/v1", "/v2");
+  for (const system of [EDITED.system, { params: { top_p: 0.5 } }, { model: "other" }, { base_url: url }]) {
+    assert.equal((await demo.gate({ system }, { allowChange: "model" })).cached, 0, JSON.stringify(system));
+  }
+});
+
+Deno.test("a new baseline draws afresh, but one that was cut short goes on", async () => {
+  await using demo = await trustedSuite({ runs: 2 });
+  demo.mock.reply = () => demo.mock.requests.length > 30 ? new Response("", { status: 401 }) : "ok";
+  const options = { runs: 2, store: demo.store, concurrency: 1 };
+  await assert.rejects(recordBaseline(demo.suite(), options), { name: "InfraError", message: /HTTP 401/ });
+  demo.mock.reply = () => "ok";
+  await recordBaseline(demo.suite(), options);
+  assert.equal(demo.mock.requests.length, 101);
+});
+
+Deno.test("another model answering under the same name makes the baseline stale and voids the cache", async () => {
+  await using demo = await trustedSuite();
+  await demo.gate();
+  demo.mock.reply = () => completion("wrong", { model: "mock-2" });
+  const more = { cases: okCases(51) };
+  const across = await demo.gate(more, { allowChange: "model" });
+  assert.deepEqual([across.verdict, across.answered, across.pass_rate.candidate], ["regression", ["mock-2"], 0]);
+  const stale = await demo.gate(more);
+  assert.equal(stale.verdict, "stale");
+  assert.match(stale.reasons[0], /mock-2 now answers where mock-1 did/);
+});
+
+Deno.test("a recording replays with no model, and has nothing for another prompt", async () => {
+  await using demo = await trustedSuite();
+  const keys = { ...EDITED, recording: demo.files.path("recording.jsonl") };
+  demo.mock.reply = failing("q1");
+  const live = await demo.gate(keys, { mode: "record" });
+  const elsewhere = (system) =>
+    runGate(demo.suite({ ...keys, system: { ...system, base_url: "http://127.0.0.1:9/v1" } }), demo.baseline);
+  const replay = await elsewhere(EDITED.system);
+  assert.deepEqual([replay.calls, replay.broken, outputs(replay)], [0, ["c1"], outputs(live)]);
+  assert.match(replay.notes[0], /replay of recorded answers of mock-1/);
+  const edited = await elsewhere({ prompt: "Kindly: {{ input }}" });
+  assert.deepEqual([edited.verdict, edited.replayed], ["infra", 0]);
+  assert.match(edited.reasons[0], /The recording has no answer for 50 cases/);
+});
+
+Deno.test("a budget gives the same samples at any concurrency and on a re-run, and never a pass", async () => {
+  await using demo = await trustedSuite({ system: { price: { input: 500, output: 0 } }, runs: 3 });
+  for (const budget of [{ calls: 20 }, { dollars: 0.195 }]) {
+    for (const concurrency of [16, 1]) {
+      const { verdict, cases } = await demo.gate({}, { budget, concurrency });
+      assert.deepEqual([verdict, cases.findIndex(({ samples }) => samples.length === 0)], ["inconclusive", 20]);
+    }
+  }
+  assert.equal((await demo.gate(EDITED, { budget: { minutes: 1e-6 } })).verdict, "inconclusive");
+  await assert.rejects(
+    demo.gate({ system: { price: undefined, prompt: "x" } }, { budget: { dollars: 1 } }),
+    /set system.price/,
+  );
+});
+
+Deno.test("the history gives a run back whole, whatever the model said", async () => {
+  await using demo = await trustedSuite({ runs: 2 });
+  demo.mock.reply = () => "a\0b \ud800 '; DROP TABLE runs; --";
+  const result = await demo.gate();
+  const store = new Store(demo.store);
+  const runs = listRuns(store, "demo");
+  assert.deepEqual(runs.map((run) => [run.kind, run.verdict, run.pass_rate]), [["baseline", null, 1], [
+    "gate",
+    "regression",
+    0,
+  ]]);
+  assert.deepEqual(readRun(store, runs[1].run_id), JSON.parse(JSON.stringify(result)));
+  store.close();
+});
