@@ -1,0 +1,36 @@
+import type { ScaleOptions } from "@observablehq/plot";
+
+/** A scale with a label, a quiet grid and no tick marks. */
+export function axis(label: string | null, options: ScaleOptions = {}): ScaleOptions {
+  return { label, labelArrow: false, grid: true, ticks: 6, tickSize: 0, tickPadding: 8, ...options };
+}
+
+export function xAxis(label: string | null, options: ScaleOptions = {}): ScaleOptions {
+  return axis(label, { labelAnchor: "center", ...options });
+}
+
+/** A fraction as a tick: `85%`, `87.5%`. */
+export function percentTick(fraction: number): string {
+  return `${Number((fraction * 100).toFixed(2))}%`;
+}
+
+export function dollarTick(amount: number): string {
+  return `$${Number(amount.toPrecision(3))}`;
+}
+
+export function timeTick(milliseconds: number): string {
+  return milliseconds >= 1000 ? `${milliseconds / 1000} s` : `${milliseconds} ms`;
+}
+
+/** Room for some rates with a margin round them, within 0 and 1. */
+export function around(rates: readonly number[], leastMargin = 0.02): [number, number] {
+  const low = Math.min(...rates), high = Math.max(...rates);
+  const margin = Math.max(leastMargin, (high - low) * 0.12);
+  return [Math.max(0, low - margin), Math.min(1, high + margin)];
+}
+
+/** At most `most` of some values, evenly spaced from the first. */
+export function thinned<Value>(values: readonly Value[], most: number): Value[] {
+  const step = Math.ceil(values.length / most);
+  return values.filter((_, index) => index % step === 0);
+}
