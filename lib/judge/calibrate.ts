@@ -117,7 +117,7 @@ export function calibrateSheets(
   };
 }
 
-/** Null where every judged output is labelled: the labels then give the rate themselves. */
+/** Null where nearly every judged output is labelled: the labels then give the rate themselves. */
 function correctedRate(
   subjects: readonly Subject[],
   items: readonly Joined[],
@@ -126,7 +126,8 @@ function correctedRate(
 ): CorrectedRate | null {
   const { kind, pass_from } = reading;
   if (kind === "pairwise" || pass_from === null) return null;
-  if (subjects.every(({ labels, verdicts }) => labels.length > 0 || verdicts.length === 0)) return null;
+  const unlabelled = subjects.filter(({ labels, verdicts }) => labels.length === 0 && verdicts.length > 0);
+  if (unlabelled.length < items.length / 10) return null;
   const labels = new Map(callsOf(items, reading).map(({ item, label }) => [item.subject, label]));
   const outputs = subjects.flatMap((subject) => {
     const score = wholeVerdict(subject, kind);

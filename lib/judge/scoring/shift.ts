@@ -100,9 +100,10 @@ export function visibleDrop(cases: readonly ScoredCase[], least: number, range: 
   const luck = mean(
     paired.map(({ baseline, candidate }) => logChoose(baseline.length + candidate.length, candidate.length)),
   );
+  // Scores move in steps of one case, so a threshold is cleared only at the next step.
   const bar = Math.max(
-    least / range,
-    normalQuantile(1 - ALPHA) * Math.sqrt(noise),
+    least / range + 0.5 / n,
+    normalQuantile(1 - ALPHA) * Math.sqrt(noise) + 1 / n,
     Math.ceil(-Math.log(ALPHA) / luck) / n,
   );
   if (bar >= 1) return null;
