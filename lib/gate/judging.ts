@@ -29,6 +29,8 @@ export interface Judged {
   notes: string[];
   /** Whether it is trusted and had cases to compare. */
   gates: boolean;
+  /** The cases that its soft rule guards, which are not ungated even without an exact check. */
+  guarded: Set<string>;
 }
 
 /** Outputs that are judged again to see who answers, where all have a stored verdict. */
@@ -115,6 +117,7 @@ export async function judgeCandidate(setup: Setup, options: PanelOptions): Promi
       ? [changedIdentity(strangers, suite, tier)]
       : [...judgeFindings(summary, cases, suite.policy), ...hasChecks ? [] : tooSmall(summary, suite.policy)],
     notes: record?.outputs?.trusted && !summary.trusted ? [`The judge is no longer trusted: ${summary.advisory}.`] : [],
+    guarded: new Set(summary.trusted ? cases.filter(isPaired).map(({ id }) => id) : []),
     gates: (summary.trusted && cases.some(isPaired)) ||
       Boolean(summary.pairwise?.trusted && summary.pairwise.win_rate !== null),
   };

@@ -159,7 +159,7 @@ function correctedSection({ corrected }: Calibration): Section[] {
       ? `For just these ${grouped(outputs)} outputs it lies between ${
         outputs_interval.map((end) => percent(end)).join(" and ")
       }.`
-      : "Labels drawn at random from these outputs would give a narrower interval (`--random`).",
+      : "Labels drawn at random from these outputs, with `random` in a sampling column, give a narrower interval.",
     more_labels === null
       ? `${wanted} takes more outputs, not just more labels.`
       : more_labels > 0 && `${wanted} takes about ${plural(more_labels, "more label")}.`,

@@ -107,8 +107,8 @@ export function signedRating(change: number): string {
 
 export function correctedText({ rate, interval, raw, method, labels }: CorrectedRate): string {
   const how = method === "ppi" ? "prediction-powered inference" : "its TPR and TNR";
-  return `Corrected for the judge's errors, the pass rate is ${spread(rate, interval)} and not ${percent(raw)} ` +
-    `(by ${how}, from ${plural(labels, "label")}).`;
+  return `Corrected for the judge's errors, the pass rate is ${spread(rate, interval)} ` +
+    `(raw ${percent(raw)}; by ${how}, from ${plural(labels, "label")}).`;
 }
 
 export function positionText({ flagged, pairs, always_first, always_second, p_value }: PositionBias): string {
