@@ -29,7 +29,8 @@ import { evidenceOf, type Trial, unbiased } from "./trial.ts";
  */
 export function runGate(suite: Suite, baseline: Baseline | null, options: GateOptions = {}): Promise<GateResult> {
   return withSetup(suite, baseline, options, async (setup) => {
-    if (setup.stale) return withoutSamples(setup, setup.stale);
+    const barred = setup.stale ?? options.findings?.find((finding) => finding.verdict === "infra");
+    if (barred) return withoutSamples(setup, barred);
     try {
       return await withStore(options.store, async (store) => {
         const started = new Date();

@@ -26,7 +26,9 @@ export interface GateOptions extends RunOptions {
   recording?: Recording;
   /** The log of looks at held-out cases. Default, with a store: `baselines/NAME.looks.jsonl`. */
   looks?: string;
-  /** Findings from outside the samples, which count towards the verdict. */
+  /** Grades new cases alone however many they are, where over half would make the baseline stale. */
+  allowUnpaired?: boolean;
+  /** Findings from outside the samples, which count towards the verdict. One of `infra` ends the gate at once. */
   findings?: readonly Finding[];
 }
 
@@ -70,6 +72,8 @@ export async function withSetup<T>(
       ? noBaseline(suite, tier)
       : blocking.length > 0
       ? changedIdentity(blocking, suite, tier)
+      : options.allowUnpaired
+      ? undefined
       : mostlyUnpaired(trials, suite, tier);
 
     const unchanged = opened.version !== null && opened.version === baseline?.prompt_version && allowed.length === 0;

@@ -1,3 +1,4 @@
+import type { Answer } from "../systems/answer.ts";
 import type { Store } from "./store.ts";
 
 export interface Progress {
@@ -5,6 +6,18 @@ export interface Progress {
   phase: string;
   done: number;
   total: number;
+}
+
+/** An answer that passes between the machines of one run, and whether that run paid for it. */
+export interface Handed {
+  answer: Answer;
+  called: boolean;
+}
+
+/** Is asked for each sample before the cache and the system are, and told of each that was not replayed. */
+export interface Handover {
+  get(key: string, sample: number): Handed | undefined;
+  put(key: string, sample: number, handed: Handed): void;
 }
 
 /** How samples are drawn, for baselines, gates and judges alike. */
@@ -25,4 +38,5 @@ export interface RunOptions {
   onProgress?: (progress: Progress) => void;
   /** The wait before the first retry, which doubles with each. Default: 250. */
   retryMs?: number;
+  handover?: Handover;
 }

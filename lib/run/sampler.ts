@@ -139,14 +139,20 @@ export class Sampler {
     // Stored samples count against the budget too, or each re-run would get further and could end elsewhere.
     const { calls = Infinity, dollars = Infinity, minutes = Infinity } = this.#options.budget ?? {};
     if (this.#used.calls >= calls || this.#used.dollars >= dollars) return "budget";
-    let answer = this.stored(job);
+    const { handover } = this.#options;
+    const handed = handover?.get(this.keyOf(testCase), sample);
+    let answer = handed ? undefined : this.stored(job);
     if (!answer && this.replays) return "exhausted";
-    if (!answer && minutes < Infinity && performance.now() - this.#used.since > minutes * 60_000) return "budget";
+    const called = handed?.called ?? !answer;
+    if (!answer && !handed && minutes < Infinity && performance.now() - this.#used.since > minutes * 60_000) {
+      return "budget";
+    }
     this.#used.calls++;
     if (!answer) {
       const request = this.system.request(testCase);
-      answer = await this.#caller.call(testCase, request, sample);
-      if (!this.system.available) {
+      answer = handed?.answer ?? await this.#caller.call(testCase, request, sample);
+      if (!called) this.counts.cached++;
+      else if (!this.system.available) {
         this.counts.calls++;
         this.spent_usd = this.spent_usd === null || answer.cost_usd === undefined
           ? null
@@ -155,6 +161,7 @@ export class Sampler {
       this.cache?.put(this.keyOf(testCase), sample, answer);
     }
     if (!this.replays) this.#recording?.put(testCase.id, this.keyOf(testCase), sample, answer);
+    if (!this.replays) handover?.put(this.keyOf(testCase), sample, { answer, called });
     if (answer.model !== undefined) this.models.add(answer.model);
     if (dollars < Infinity && answer.cost_usd === undefined && answer.output !== "") {
       throw new InputError("a budget in dollars needs the cost of each call, which is unknown: set system.price");

@@ -5,7 +5,13 @@ import { fileURLToPath } from "node:url";
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 
 /** Nothing listens on the discard port, so a test that forgets its mock reaches no provider. */
-const ENV = { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", OPENAI_BASE_URL: "http://127.0.0.1:9/v1", OPENAI_API_KEY: "" };
+const ENV = {
+  NO_COLOR: "1",
+  DENO_NO_UPDATE_CHECK: "1",
+  OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
+  OPENAI_API_KEY: "",
+  ERRORBAR_COMMAND: "errorbar",
+};
 
 /** Starts the command. `finished` gives `{ code, stdout, stderr, output }`. */
 export function startErrorbar(args, { cwd = REPOSITORY, env = {} } = {}) {
