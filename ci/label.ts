@@ -1,0 +1,90 @@
+import { relative } from "node:path";
+import {
+  exportLabels,
+  importLabels,
+  InputError,
+  type LabellingFiles,
+  type LabellingOptions,
+  loadSuite,
+  openLabelling,
+  plural,
+  readBaseline,
+  type Suite,
+} from "../lib/mod.ts";
+import { type Command, defineCommand, type Values } from "./support/command.ts";
+import { print } from "./support/output.ts";
+
+const SUITE_OPTIONS = {
+  pairwise: { help: "choose between two outputs of a case, instead of grading one" },
+  criterion: { value: "NAME", help: "label this criterion alone (default: the output as a whole)" },
+  baseline: { value: "FILE", help: "where the outputs come from (default: baselines/NAME.jsonl)" },
+} as const;
+
+const FILE_OPTIONS = {
+  items: { value: "FILE", help: "without a suite: rows of item_id, input and output, or output_a and output_b" },
+  rubric: { value: "TEXT", help: "what to judge those outputs by" },
+  scale: { help: "rate them from 1 to 5" },
+  verdicts: { value: "FILE", help: "a judge's verdicts on them, each shown once its output has a label" },
+  where: { value: "COLUMN=VALUE", multiple: true, help: "keep matching rows; also !=, and may be repeated" },
+} as const;
+
+const OPTIONS = {
+  labels: { value: "FILE", help: "the JSONL file to add to (default for a suite: labels.jsonl beside it)" },
+  rater: { value: "NAME", help: "who is labelling, where several people label the same outputs" },
+  source: { value: "KIND", help: "human (default), reference or model" },
+  export: { value: "FILE", help: "write the outputs to a CSV file, to label in a spreadsheet" },
+  import: { value: "FILE", help: "add the labels of such a spreadsheet" },
+  port: { value: "N", help: "the page's port on 127.0.0.1 (default: any that is free)" },
+  ...SUITE_OPTIONS,
+  ...FILE_OPTIONS,
+} as const;
+
+export const command: Command = defineCommand({
+  usage: "label SUITE [options]\n       errorbar label --items FILE --labels FILE [options]",
+  about: "Serves a page on which you label outputs, to calibrate a judge against. Each label is saved as you give it.",
+  options: OPTIONS,
+}, async (values, paths, signal) => {
+  if (values.export && values.import) throw new InputError("give --export or --import, not both");
+  const from = await outputsOf(values, paths);
+  const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline);
+  if (baseline === null) throw new InputError("there is no such file", { file: values.baseline });
+  const options = { ...values, baseline } as LabellingOptions;
+  const calibrate = paths[0] ? ` Next: \`errorbar calibrate ${paths[0]}\`` : "";
+
+  if (values.export) {
+    const rows = await exportLabels(from, values.export, options);
+    print(`Wrote ${plural(rows, "row")} to ${values.export}. Fill in the label column from the top, then --import it.`);
+  } else if (values.import) {
+    const { added, changed, unchanged } = await importLabels(from, values.import, options);
+    print(`${plural(added, "label")} added, ${changed} changed, ${unchanged} unchanged.${calibrate}`);
+  } else {
+    await using page = await openLabelling(from, options);
+    const progress = () => {
+      const { labelled, total } = page.progress();
+      return `${labelled} of ${total} labelled, in ${relative(Deno.cwd(), page.file)}.`;
+    };
+    print(`${progress()} Open this page, and press Ctrl-C here to stop:\n\n  ${page.url}\n`);
+    if (!signal.aborted) await new Promise((stopped) => signal.addEventListener("abort", stopped));
+    print(`\n${progress()}${calibrate}`);
+  }
+  return 0;
+});
+
+async function outputsOf(values: Values<typeof OPTIONS>, [path, ...rest]: string[]): Promise<Suite | LabellingFiles> {
+  const { items, labels, verdicts, where, rubric, scale } = values;
+  const misplaced = Object.keys(path === undefined ? SUITE_OPTIONS : FILE_OPTIONS).find((name) => name in values);
+  if (misplaced) {
+    throw new InputError(`--${misplaced} is for ${path === undefined ? "a suite" : "plain files, not a suite"}`);
+  }
+  if (rest.length > 0) throw new InputError("name one suite: errorbar label SUITE");
+  if (path !== undefined) return await loadSuite(path);
+  if (!items || !labels) throw new InputError("name a suite, or give both --items FILE and --labels FILE");
+  return {
+    items,
+    labels,
+    verdicts,
+    where,
+    criteria: rubric ? { overall: rubric } : {},
+    scale: scale ? "1-5" : "pass_fail",
+  };
+}

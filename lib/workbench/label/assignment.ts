@@ -1,0 +1,91 @@
+import { basename, resolve } from "node:path";
+import { InputError, unknownName } from "../../files/errors.ts";
+import { validate } from "../../files/validate.ts";
+import { baselinePath, readBaseline } from "../../gate/baseline.ts";
+import { judgeOf, labelsPath } from "../../judge/exhibit.ts";
+import { type Label, labelSchema, readLabels } from "../../judge/labels.ts";
+import { labellingQueue, type LabelTask } from "../../judge/queue.ts";
+import type { Kind } from "../../judge/values.ts";
+import type { Suite } from "../../suite/suite.ts";
+import { tasksInFiles } from "./items.ts";
+import type { LabellingFiles, LabellingOptions } from "./mod.ts";
+
+/** Whose opinion a label is, and on what. */
+export type Voice = Pick<Label, "rater" | "source" | "criterion">;
+
+/** What is to be labelled, by whom, and where the labels go. */
+export interface Assignment {
+  title: string;
+  tasks: LabelTask[];
+  file: string;
+  voice: Voice;
+  port?: number;
+}
+
+/** The labels that each kind of task takes. */
+export const CHOICES: Record<Kind, readonly NonNullable<Label["label"]>[]> = {
+  pass_fail: ["pass", "fail"],
+  pairwise: ["a", "b", "tie"],
+  scale: [1, 2, 3, 4, 5],
+};
+
+export function assignmentOf(from: Suite | LabellingFiles, given: LabellingOptions): Assignment {
+  const isSuite = "cases" in from;
+  const { labels = isSuite ? labelsPath(from) : "", rater, source, criterion, port } = isSuite
+    ? given
+    : { ...from, ...given };
+  if (!/\.(jsonl|ndjson)$/i.test(labels)) throw new InputError("name a .jsonl file for the labels to be added to");
+  const voice = validate(labelSchema.pick({ rater: true, source: true, criterion: true }), {
+    rater: rater?.trim(),
+    source,
+    criterion,
+  });
+  const file = resolve(labels);
+  if (!isSuite && [from.items, from.verdicts].some((path) => typeof path === "string" && resolve(path) === file)) {
+    throw new InputError("the labels need a file of their own", { file: labels });
+  }
+  const title = isSuite ? from.name : typeof from.items === "string" ? basename(from.items) : "items";
+  const tasks = isSuite ? tasksInSuite(from, given) : tasksInFiles(from);
+  return { title, tasks: criterion === undefined ? tasks : onCriterion(tasks, criterion), file, voice, port };
+}
+
+function tasksInSuite(suite: Suite, { baseline: given, pairwise }: LabellingOptions): LabelTask[] {
+  judgeOf(suite);
+  const baseline = given ?? readBaseline(baselinePath(suite));
+  if (!baseline) {
+    throw new InputError(
+      `the outputs to label are a baseline's, and "${suite.name}" has none: run \`errorbar baseline SUITE\``,
+    );
+  }
+  const tasks = labellingQueue(suite, baseline, { pairwise });
+  if (tasks.length > 0) return tasks;
+  throw new InputError(
+    pairwise
+      ? "there are no pairs to label: no case has two different outputs in the baseline"
+      : "the baseline has no outputs of the cases that the rubric applies to: run `errorbar baseline SUITE --update`",
+  );
+}
+
+function onCriterion(tasks: readonly LabelTask[], name: string): LabelTask[] {
+  const applying = tasks.filter((task) => Object.hasOwn(task.criteria, name));
+  if (applying.length === 0) {
+    throw new InputError(
+      unknownName("criterion", name, [...new Set(tasks.flatMap((task) => Object.keys(task.criteria)))]),
+    );
+  }
+  return applying.map((task) => ({
+    ...task,
+    criteria: { [name]: task.criteria[name]! },
+    verdicts: task.verdicts.filter(({ criterion }) => criterion === name),
+  }));
+}
+
+/** What a later label must share with an earlier one to replace it. */
+export function slotOf(itemId: string, { rater, source, criterion }: Voice): string {
+  return [itemId.normalize(), rater ?? "", source ?? "human", criterion ?? ""].join("\0");
+}
+
+/** The labels in a file, by slot. */
+export function standingLabels(file: string): Map<string, Label> {
+  return new Map(readLabels(file).map((label) => [slotOf(label.item_id, label), label]));
+}

@@ -1,0 +1,114 @@
+// What the rater sees. A verdict is put in only once its output has a label, so the browser never has it sooner.
+import { grouped } from "../../files/words.ts";
+import type { Label } from "../../judge/labels.ts";
+import type { LabelTask } from "../../judge/queue.ts";
+import type { Kind } from "../../judge/values.ts";
+import { readable } from "../../report/html/sample.ts";
+import { type Content, type Html, html } from "../display/html.ts";
+import { CHOICES } from "./assignment.ts";
+import type { Move } from "./server.ts";
+import type { Session, Tally } from "./session.ts";
+
+const QUESTIONS: Record<Kind, string> = {
+  pass_fail: "Does the output meet all of this?",
+  scale: "How well does the output meet this? 1 is not at all, 5 is fully.",
+  pairwise: "Which output meets this better?",
+};
+
+const NAMES: Record<string, string> = { pass: "Pass", fail: "Fail", a: "A is better", b: "B is better", tie: "Tie" };
+
+const ARROWS: Record<string, string> = { ArrowLeft: "←", ArrowRight: "→", Delete: "Del" };
+
+export function tallyText({ labelled, total }: Tally): string {
+  return `${grouped(labelled)} of ${grouped(total)} labelled`;
+}
+
+/** The task at a position, or past the last one the closing screen. */
+export function screenHtml(session: Session, position: number): Html {
+  const { tasks, title, voice, file } = session.assignment;
+  const { tally } = session;
+  const task = tasks[position];
+  const heading = html`<h1>${title}</h1><span class="muted">${voice.rater && `as ${voice.rater}`}</span>`;
+  const bar = html`<progress value="${tally.labelled}" max="${tally.total}"></progress>`;
+  const header = html`<header>${heading}${bar}<span id="tally">${tallyText(tally)}</span></header>`;
+  const next = html`<p class="muted">They are in ${file}. Calibrate the judge to see how far it agrees with you.</p>`;
+  const main = task
+    ? taskHtml(task, position)
+    : html`<div class="card done"><h2>Every output has a label</h2>${next}</div>`;
+  const footer = html`<footer>${verdictHtml(session, position)}${controlsHtml(session, position)}</footer>`;
+  return html`<div id="screen" data-position="${position}">${header}<main>${main}</main>${footer}</div>`;
+}
+
+function taskHtml(task: LabelTask, position: number): Html {
+  const text = (value: unknown) => html`<pre dir="auto">${readable(value)}</pre>`;
+  const part = (name: string, value: unknown) =>
+    readable(value) !== "" && html`<div><h3>${name}</h3>${text(value)}</div>`;
+  const output = (name: string, value: string | undefined) =>
+    value !== undefined && html`<section class="card output">${part(name, value || "(nothing)")}</section>`;
+  const card = (parts: Content[]) => parts.some(Boolean) && html`<section class="card">${parts}</section>`;
+
+  const criteria = Object.entries(task.criteria).map(([name, words]) => html`<li><b>${name}</b> ${words}</li>`);
+  const rubric = criteria.length > 0 && html`
+    <div>
+      <h3>Rubric</h3>
+      <p>${QUESTIONS[task.kind]}</p>
+      <ul>${criteria}</ul>
+    </div>
+  `;
+  const tags = task.tags.map((tag) => html`<span class="tag">${tag}</span>`);
+  const place = html`<div class="place muted"><span>No. ${grouped(position + 1)} · ${task.case_id}</span>${tags}</div>`;
+  const outputs = [output("Output", task.output), output("Output A", task.output_a), output("Output B", task.output_b)];
+  const work = [card([part("Input", task.input)]), html`<div class="outputs">${outputs}</div>`];
+  const guide = [
+    card([part("Expected behavior", task.expected_behavior), part("Reference", task.reference), rubric]),
+    card([part("Context", task.context), part("Context of the rubric", task.rubric_context)]),
+  ];
+  const aside = guide.some(Boolean) && html`<aside>${guide}</aside>`;
+  return html`${place}<div class="columns ${task.kind}"><article>${work}</article>${aside}</div>`;
+}
+
+/** The judge's view of this output if it has a label, else of the one that was just labelled. */
+function verdictHtml(session: Session, position: number): Content {
+  const isLabelled = position < session.assignment.tasks.length && session.labelAt(position);
+  const shown = isLabelled ? position : session.latest;
+  const label = shown === undefined ? undefined : session.labelAt(shown);
+  if (shown === undefined || !label) return false;
+  const { verdicts } = session.taskAt(shown);
+  const word = (value: Label["label"] | string) => html`<b class="is-${value}">${NAMES[value!] ?? value}</b>`;
+  const marks = verdicts.map(({ criterion, verdict, reason }) =>
+    html`<div><span class="muted">Judge${criterion && `, ${criterion}`}:</span> ${word(verdict)} ${reason}</div>`
+  );
+  const yours = html`<div><span class="muted">Your label on no. ${grouped(shown + 1)}:</span> ${
+    word(label.label)
+  }</div>`;
+  return html`<div id="verdict" role="status">${yours}${marks}</div>`;
+}
+
+function controlsHtml(session: Session, position: number): Html {
+  const task = session.assignment.tasks[position];
+  const given = task && session.labelAt(position)?.label;
+  const choices = (task ? CHOICES[task.kind] : []).map((label) =>
+    button(
+      NAMES[label] ?? "",
+      String(label)[0]!,
+      { action: "label", label },
+      `choice is-${label}${label === given ? " given" : ""}`,
+    )
+  );
+  const note = task &&
+    html`<input id="note" placeholder="Note (N)" aria-label="Note" value="${session.noteAt(position)}">`;
+  const others = [
+    given && button("Clear", "Delete", { action: "label", label: null }),
+    session.latest !== undefined && button("Undo", "u", { action: "undo" }),
+    position > 0 && button("Back", "ArrowLeft", { action: "back" }),
+    task && button(given ? "Next" : "Skip", "ArrowRight", { action: "skip" }),
+  ];
+  return html`<div class="controls">${choices}${note}${others}</div>`;
+}
+
+function button(name: string, key: string, move: Omit<Move, "position">, classes = ""): Html {
+  const face = html`<kbd>${ARROWS[key] ?? key.toUpperCase()}</kbd>${name}`;
+  return html`<button class="${classes}" data-key="${key.toLowerCase()}" data-move="${
+    JSON.stringify(move)
+  }">${face}</button>`;
+}

@@ -1,0 +1,117 @@
+// Labels out to a spreadsheet and back.
+import { InputError } from "../../files/errors.ts";
+import { toCsv } from "../../files/table.ts";
+import { exists, writeWhole } from "../../files/text.ts";
+import { appendLabel, type Label, labelsOf, raterOf, sourceOf } from "../../judge/labels.ts";
+import { labelFor, type LabelTask } from "../../judge/queue.ts";
+import { cell, type Opinion, readTable, type Table } from "../../judge/tables.ts";
+import { type Kind, spell } from "../../judge/values.ts";
+import { readable } from "../../report/html/sample.ts";
+import { excerpt } from "../../report/inert.ts";
+import type { Suite } from "../../suite/suite.ts";
+import { type Assignment, assignmentOf, CHOICES, slotOf, standingLabels } from "./assignment.ts";
+import type { LabellingFiles, LabellingOptions } from "./mod.ts";
+
+/** What a spreadsheet's labels did to those that were there. */
+export interface ImportedLabels {
+  added: number;
+  changed: number;
+  unchanged: number;
+}
+
+/** Excel spills a cell of over 32,767 characters into the rows below. */
+const LONGEST_CELL = 32_000;
+const FOR_THE_RATER = ["label", "note"];
+
+export function writeSheet(from: Suite | LabellingFiles, file: string, options: LabellingOptions): number {
+  if (!/\.csv$/i.test(file)) throw new InputError("the spreadsheet is written as CSV: end its name in .csv", { file });
+  const { tasks, voice, file: labels } = assignmentOf(from, options);
+  const unsaved = exists(file) ? changesIn(from, readTable(file), options) : undefined;
+  if (unsaved && unsaved.rows.length > 0) {
+    throw new InputError("it holds labels that differ from the stored ones: import it, or choose another name", {
+      file,
+    });
+  }
+  const standing = standingLabels(labels);
+  const rows = tasks.map((task) => {
+    const { item_id, case_id, input, output, output_a, output_b, expected_behavior, reference, context } = task;
+    const { label, note } = standing.get(slotOf(item_id, voice)) ?? {};
+    const rubric = Object.entries(task.criteria).map((criterion) => criterion.join(": ")).join("\n");
+    const choices = CHOICES[task.kind].join(" / ");
+    const work = { item_id, case_id, input, output, output_a, output_b, label, note, choices };
+    const row = {
+      ...work,
+      expected_behavior,
+      reference,
+      rubric,
+      context,
+      rubric_context: task.rubric_context,
+      ...voice,
+    };
+    return Object.fromEntries(
+      Object.entries(row).map(([name, value]) => [name, excerpt(readable(value), LONGEST_CELL)]),
+    );
+  });
+  const columns = Object.keys(rows[0]!).filter((name) => FOR_THE_RATER.includes(name) || rows.some((row) => row[name]));
+  writeWhole(file, toCsv(rows, columns));
+  return rows.length;
+}
+
+export function takeSheet(from: Suite | LabellingFiles, file: string, options: LabellingOptions): ImportedLabels {
+  const { rows, target, ...counts } = changesIn(from, readTable(file), options);
+  if (rows.length + counts.unchanged === 0) throw new InputError("no row has anything in its label column", { file });
+  for (const row of rows) appendLabel(target, row);
+  return counts;
+}
+
+/** The rows that a sheet would add to the file of labels. An empty cell leaves its label as it is. */
+function changesIn(from: Suite | LabellingFiles, sheet: Table, options: LabellingOptions) {
+  const has = (column: string) => sheet.rows.some(({ value }) => cell(value, column) !== "");
+  const assignment = assignmentOf(from, has("output_a") ? { ...options, pairwise: true } : options);
+  const tasks = new Map(assignment.tasks.map((task) => [task.item_id.normalize(), task]));
+  const cases = new Map(assignment.tasks.map((task) => [task.case_id, task]));
+  const standing = standingLabels(assignment.file);
+  const changes = { rows: [] as Label[], target: assignment.file, added: 0, changed: 0, unchanged: 0 };
+  for (const opinion of has("label") ? labelsOf(sheet) : []) {
+    if (!opinion.value) continue;
+    const row = rowOf(opinion, tasks.get(opinion.item_id) ?? formerTask(opinion, cases), assignment);
+    const before = standing.get(slotOf(row.item_id, row));
+    const isSame = before?.label === row.label && (row.note === undefined || row.note === before.note);
+    changes[isSame ? "unchanged" : before ? "changed" : "added"]++;
+    if (!isSame) changes.rows.push({ ...row, note: row.note ?? before?.note });
+  }
+  return changes;
+}
+
+/** A baseline recorded since the export may lack the output. The label holds all the same, with the sheet's text. */
+function formerTask({ item_id, fields, place }: Opinion, cases: ReadonlyMap<string, LabelTask>): LabelTask {
+  const task = cases.get(/^(.+)#[0-9a-f]{12}$/s.exec(item_id)?.[1] ?? "");
+  if (!task) {
+    throw new InputError(`no output has the item_id ${JSON.stringify(item_id)}: leave that column as it was`, place());
+  }
+  const texts = (task.kind === "pairwise" ? ["output_a", "output_b"] : ["output"]).map((
+    name,
+  ) => [name, cell(fields, name)]);
+  return { ...task, item_id, sampling: "chosen", ...Object.fromEntries(texts) };
+}
+
+function rowOf(opinion: Opinion, task: LabelTask, { voice }: Assignment): Label {
+  return labelFor(task, {
+    label: choiceOf(opinion, task.kind),
+    criterion: opinion.criterion || voice.criterion,
+    rater: raterOf(opinion) || voice.rater,
+    source: cell(opinion.fields, "source") ? sourceOf(opinion) : voice.source,
+    note: cell(opinion.fields, "note") || undefined,
+  });
+}
+
+function choiceOf({ value, fields, place }: Opinion, kind: Kind): Label["label"] {
+  // A bare 0 or 1 has no kind of its own. It can be a verdict or a rating, but it names neither side of a pair.
+  const fits = value!.kind ? value!.kind === kind : kind !== "pairwise";
+  const choice = CHOICES[kind].find((choice) => fits && choice === spell(value!.score, kind));
+  if (choice !== undefined) return choice;
+  throw new InputError(
+    `the label is one of ${CHOICES[kind].join(", ")}, not ${JSON.stringify(cell(fields, "label"))}`,
+    place(),
+  );
+}

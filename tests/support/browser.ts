@@ -1,0 +1,43 @@
+// Tests in a real browser: the Chromium or Chrome on PATH. Where there is none they count as skipped.
+import assert from "node:assert/strict";
+import { delimiter, join } from "node:path";
+import { exists } from "../../lib/files/text.ts";
+
+const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+  .flatMap((name) => (Deno.env.get("PATH") ?? "").split(delimiter).map((folder) => join(folder, name)))
+  .find(exists);
+
+/** Runs `work(page)` in a new browser. An error or a dialog in the page, or a request off this machine, fails it. */
+export async function withPage(work, options = {}) {
+  const { chromium } = await import("playwright-core");
+  const browser = await chromium.launch({ executablePath, args: ["--no-proxy-server"] });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("dialog", (dialog) => {
+      problems.push(`a dialog: ${dialog.message()}`);
+      return dialog.dismiss();
+    });
+    page.on("request", (request) => {
+      if (!/^(file:|data:|\w+:\/\/(127\.0\.0\.1|localhost):)/.test(request.url())) problems.push(request.url());
+    });
+    const value = await work(page);
+    assert.deepEqual(problems, []);
+    return value;
+  } finally {
+    await browser.close();
+  }
+}
+
+/** A test that is given a page and Deno's test context. `options` are those of Playwright's `newPage`. */
+export function browserTest(name, fn, options) {
+  Deno.test({
+    name,
+    ignore: executablePath === undefined,
+    // Playwright leaves timers and pipes of its own behind.
+    sanitizeOps: false,
+    sanitizeResources: false,
+    fn: (t) => withPage((page) => fn(page, t), options),
+  });
+}

@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { readTable, toCsv } from "../../../lib/files/table.ts";
+import { exists, exportLabels, importLabels, readLabels } from "../../../lib/mod.ts";
+import { scene } from "../../judge/scene.ts";
+
+Deno.test("labels go out to a spreadsheet and come back", async (t) => {
+  await using it = scene({ cases: 5, each: (index) => ({ holdout: index === 4 }) });
+  let drawn = 0;
+  it.answer = (index) => `=good("${index}"),\n${drawn++}`;
+  const options = { baseline: await it.record({ runs: 2 }), labels: it.files.path("labels.jsonl") };
+  const sheet = it.files.path("sheet.csv");
+  const rows = () => readTable(sheet, ["item_id"]).map((row) => row.value);
+  const fill = (...labels) =>
+    it.files.write(
+      "sheet.csv",
+      toCsv(rows().map((row, index) => ({ ...row, label: labels[index] })), [
+        ...Object.keys({ ...rows()[0], label: "" }),
+      ]),
+    );
+
+  await t.step("the sheet has no verdict, formula or held-out case", async () => {
+    assert.equal(await exportLabels(it.suite, sheet, options), 8);
+    assert.doesNotMatch(it.files.read("sheet.csv"), /so it seems|q4|,"?=good/);
+    await assert.rejects(importLabels(it.suite, sheet, options), /no row has anything in its label column/);
+  });
+
+  await t.step("one wrong row stops them all", async () => {
+    fill("pass", "tie");
+    await assert.rejects(importLabels(it.suite, sheet, options), /sheet\.csv:4: the label is one of pass, fail/);
+    assert.ok(!exists(options.labels));
+  });
+
+  await t.step("a sheet with work in it is not written over", async () => {
+    fill("Yes", "0", "", "PASS");
+    await assert.rejects(exportLabels(it.suite, sheet, options), /import it/);
+  });
+
+  await t.step("labels are added once, and calibrate the judge", async () => {
+    assert.deepEqual(await importLabels(it.suite, sheet, options), { added: 3, changed: 0, unchanged: 0 });
+    fill("fail", "fail");
+    assert.deepEqual(await importLabels(it.suite, sheet, options), { added: 0, changed: 1, unchanged: 1 });
+    await exportLabels(it.suite, sheet, options);
+    assert.deepEqual(rows().slice(0, 4).map((row) => row.label), ["fail", "fail", undefined, "pass"]);
+    assert.deepEqual((await it.calibrate(options.labels)).calibration.confusion, { tp: 1, fn: 0, fp: 2, tn: 0 });
+  });
+
+  await t.step("a sheet outlives the baseline that it came from", async () => {
+    fill("", "", "pass");
+    await importLabels(it.suite, sheet, { ...options, baseline: await it.record({ runs: 2 }) });
+    assert.equal((await it.calibrate(options.labels)).calibration.n, 4);
+    it.files.write("other.csv", "item_id,label\nc1,pass\n");
+    await assert.rejects(importLabels(it.suite, it.files.path("other.csv"), options), /other\.csv:2: no output has/);
+  });
+
+  await t.step("a sheet of pairs is known by its columns, and keeps its rater", async () => {
+    Deno.removeSync(sheet);
+    assert.equal(await exportLabels(it.suite, sheet, { ...options, pairwise: true, rater: "second" }), 4);
+    fill("B");
+    await importLabels(it.suite, sheet, options);
+    const { label, rater, output_b } = readLabels(options.labels).at(-1);
+    assert.deepEqual([label, rater, output_b], ["b", "second", rows()[0].output_b]);
+  });
+});
