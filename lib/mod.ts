@@ -49,3 +49,4 @@ export { toMarkdown } from "./report/markdown.ts";
 export { outlookReport } from "./report/outlook.ts";
 export { toTerminal } from "./report/terminal.ts";
 export * from "./workbench/sql/mod.ts";
+export * from "./workbench/label/mod.ts";
