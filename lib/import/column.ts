@@ -1,0 +1,53 @@
+import type { CaseInput } from "../suite/case.ts";
+import type { Answer } from "../systems/answer.ts";
+
+/** A row of recorded outputs, short of its case and number. With neither `passed` nor `error` it is unscored. */
+export interface Row extends Partial<Omit<Answer, "reported">> {
+  passed?: boolean;
+  reason?: string;
+  error?: string;
+}
+
+/** One sample that another tool drew and graded. */
+export interface ImportedSample {
+  testCase: CaseInput & { id: string };
+  /** A digest of what its grade means, which must match for two to be compared. Null if nothing checked it. */
+  grading: string | null;
+  row: Row;
+  /** Whether the other tool took the answer from its cache. */
+  cached?: boolean;
+}
+
+/** The samples of one prompt on one model. A promptfoo file can hold several such columns, an Inspect log one. */
+export interface Column {
+  provider: string;
+  prompt: string;
+  samples: ImportedSample[];
+  /** Whether the run ended before it had been through its cases. */
+  unfinished?: boolean;
+}
+
+/** What a file of results holds. */
+export interface Results {
+  title?: string;
+  columns: Column[];
+}
+
+/** A column's samples by how they went, as the other tool counts them. */
+export interface Counts {
+  cases: number;
+  samples: number;
+  passed: number;
+  failed: number;
+  errors: number;
+  unscored: number;
+}
+
+export function countsOf({ samples }: Column): Counts {
+  const cases = new Set(samples.map((sample) => sample.testCase.id)).size;
+  const counts = { cases, samples: samples.length, passed: 0, failed: 0, errors: 0, unscored: 0 };
+  for (const { row } of samples) {
+    counts[row.error ? "errors" : row.passed === undefined ? "unscored" : row.passed ? "passed" : "failed"]++;
+  }
+  return counts;
+}

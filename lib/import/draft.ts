@@ -1,0 +1,122 @@
+import { dirname, join, relative, resolve } from "node:path";
+import { Document } from "yaml";
+import { InputError, messageOf } from "../files/errors.ts";
+import { digest } from "../files/hash.ts";
+import { exists, writeWhole } from "../files/text.ts";
+import { some } from "../files/words.ts";
+import { baselinePath, writeBaseline } from "../gate/baseline.ts";
+import { recordBaseline } from "../gate/record.ts";
+import { inert, oneLine } from "../report/inert.ts";
+import type { CaseInput } from "../suite/case.ts";
+import { loadSuite } from "../suite/load.ts";
+import type { Suite } from "../suite/suite.ts";
+import type { Row } from "./column.ts";
+import { type Fields, slug } from "./values.ts";
+
+export type RecordedRow = Row & { case_id: string; sample: number };
+
+/** A suite that is about to be written. Without a `system` among its keys, it reads recorded outputs. */
+export interface Draft {
+  name: string;
+  description?: string;
+  keys: Fields;
+  cases: CaseInput[];
+  outputs?: RecordedRow[];
+  /** The samples of its baseline. */
+  trusted?: RecordedRow[];
+}
+
+/** Names suites by whichever of provider and prompt tells them apart. A prompt with no label goes by its number. */
+export function distinctNames(
+  name: string,
+  columns: readonly { provider: string; prompt: string; label?: string }[],
+): string[] {
+  const prompts = [...new Set(columns.map((column) => column.prompt))];
+  const oneProvider = columns.every((column) => column.provider === columns[0]!.provider);
+  const names = columns.map(({ provider, prompt, label }) =>
+    [
+      name,
+      oneProvider ? "" : slug(provider),
+      prompts.length === 1 ? "" : slug(label ?? "") || `prompt-${prompts.indexOf(prompt) + 1}`,
+    ].filter(Boolean).join("-")
+  );
+  return names.map((one, index) => names.indexOf(one) === names.lastIndexOf(one) ? one : `${one}-${index + 1}`);
+}
+
+export function* toJsonLines(rows: readonly object[]): Generator<string> {
+  for (const row of rows) yield `${JSON.stringify(row)}\n`;
+}
+
+export function requireAbsent(files: readonly string[], advice: string): void {
+  const taken = files.filter(exists).map((file) => relative(Deno.cwd(), file));
+  if (taken.length > 0) {
+    throw new InputError(`nothing was written, so as not to overwrite ${some(taken, 3)}: ${advice}`);
+  }
+}
+
+/**
+ * Writes suites under `root`, with their cases, outputs and baselines. They are made and loaded in a scratch folder
+ * first, so that an import that fails leaves nothing behind.
+ */
+export async function writeDrafts(drafts: readonly Draft[], root: string, notes: readonly string[]) {
+  const scratch = Deno.makeTempDirSync({ prefix: "errorbar-import-" });
+  const written: string[] = [];
+  const write = (path: string, content: string | Iterable<string>) => {
+    writeWhole(join(scratch, path), content);
+    written.push(path);
+  };
+  const caseFiles = new Map<string, string>();
+  const suites = drafts.map(({ name }) => `suites/${name}.yaml`);
+  const advice = "give another --name or --out. To compare two runs, name both in one import";
+  requireAbsent(suites.map((path) => resolve(root, path)), advice);
+  try {
+    for (const [index, draft] of drafts.entries()) {
+      const cases = caseFiles.getOrInsertComputed(drafts.length > 1 ? digest(draft.cases) : "", () => {
+        write(`suites/${draft.name}.cases.jsonl`, toJsonLines(draft.cases));
+        return `${draft.name}.cases.jsonl`;
+      });
+      if (draft.outputs) write(`suites/${draft.name}.outputs.jsonl`, toJsonLines(draft.outputs));
+      write(suites[index]!, suiteText(draft, cases, notes));
+      const suite = await loadSuite(join(scratch, suites[index]!));
+      if (draft.trusted?.length) written.push(relative(scratch, await writeTrusted(suite, draft.trusted)));
+    }
+    const files = written.map((path) => resolve(root, path));
+    requireAbsent(files, advice);
+    for (const [index, file] of files.entries()) copy(join(scratch, written[index]!), file);
+    return { suites: suites.map((path) => resolve(root, path)), files };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.message.replaceAll(`${scratch}/`, "")) : error;
+  } finally {
+    Deno.removeSync(scratch, { recursive: true });
+  }
+}
+
+function suiteText({ name, description, keys }: Draft, cases: string, notes: readonly string[]): string {
+  const { system = { recorded: `${name}.outputs.jsonl` }, ...rest } = keys;
+  const document = new Document({ name, description, system, cases, ...rest }, { aliasDuplicateObjects: false });
+  if (notes.length > 0) {
+    document.commentBefore = [" Notes from the import:", ...notes.map((note) => ` - ${oneLine(inert(note))}`)].join(
+      "\n",
+    );
+  }
+  return document.toString({ lineWidth: 0 });
+}
+
+async function writeTrusted(suite: Suite, rows: readonly RecordedRow[]): Promise<string> {
+  const recorded = join(suite.root, "trusted.jsonl");
+  writeWhole(recorded, toJsonLines(rows));
+  const ids = new Set(rows.map((row) => row.case_id));
+  const cases = suite.cases.filter((testCase) => ids.has(testCase.id));
+  const file = baselinePath(suite);
+  writeBaseline(file, await recordBaseline({ ...suite, cases, system: { ...suite.system, recorded } }));
+  return file;
+}
+
+function copy(from: string, file: string): void {
+  try {
+    Deno.mkdirSync(dirname(file), { recursive: true });
+    Deno.copyFileSync(from, file);
+  } catch (error) {
+    throw new InputError(`cannot write it: ${messageOf(error)}`, { file });
+  }
+}

@@ -1,0 +1,12 @@
+import { extname } from "node:path";
+import { readDocument } from "../files/document.ts";
+import { jsonLines } from "../files/rows.ts";
+import { readText } from "../files/text.ts";
+import { parsePythonJson } from "./values.ts";
+
+/** Reads what another tool wrote: JSON, JSON lines as a list, or YAML. */
+export function readExport(file: string): unknown {
+  const extension = extname(file).toLowerCase();
+  if (extension === ".jsonl" || extension === ".ndjson") return Array.from(jsonLines(file), (row) => row.value);
+  return extension === ".json" ? parsePythonJson(readText(file), file) : readDocument(file).value;
+}

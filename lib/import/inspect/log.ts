@@ -1,0 +1,147 @@
+import * as z from "zod";
+import { InputError } from "../../files/errors.ts";
+import { text } from "../../files/fields.ts";
+import { digest } from "../../files/hash.ts";
+import { validate } from "../../files/validate.ts";
+import type { ImportedSample, Results, Row } from "../column.ts";
+import type { Notes } from "../notes.ts";
+import { fieldsOf, listOf, mapText, parsePythonJson, textOf } from "../values.ts";
+import { readArchive } from "./archive.ts";
+import { chooseScorer, flatten, gradeOf, type ScoreOptions, type Scores } from "./scores.ts";
+
+const count = z.number().nonnegative().nullish();
+const content = z.union([z.string(), z.array(z.object({ type: z.string(), text: z.string().nullish() }))]);
+
+const messageSchema = z.object({
+  role: z.string(),
+  content,
+  tool_calls: z.array(z.object({ function: z.string(), arguments: z.unknown().optional() })).nullish(),
+});
+
+const sampleSchema = z.object({
+  id: text,
+  epoch: z.number().default(1),
+  input: z.union([z.string(), z.array(messageSchema)]),
+  choices: z.array(z.string()).nullish(),
+  target: z.unknown().optional(),
+  messages: z.array(messageSchema).default([]),
+  output: z.object({
+    model: z.string().nullish(),
+    completion: z.string().nullish(),
+    choices: z.array(z.object({ message: messageSchema, stop_reason: z.string().nullish() })).default([]),
+    time: count,
+  }).prefault({}),
+  scores: z.record(z.string(), z.object({ value: z.unknown().optional(), explanation: z.string().nullish() }))
+    .nullish(),
+  model_usage: z.record(
+    z.string(),
+    z.object({
+      input_tokens: count,
+      output_tokens: count,
+      input_tokens_cache_read: count,
+      input_tokens_cache_write: count,
+      total_cost: count,
+    }),
+  ).nullish(),
+  error: z.object({ message: z.string() }).nullish(),
+  invalidation: z.unknown().optional(),
+});
+
+const logSchema = z.object({
+  status: z.string().default("started"),
+  eval: z.object({
+    task: z.string(),
+    model: z.string(),
+    scorers: z.array(z.object({ name: z.string(), options: z.unknown().optional() })).nullish(),
+  }),
+  samples: z.array(sampleSchema).nullish(),
+});
+
+type Sample = z.output<typeof sampleSchema>;
+
+const FINISH_REASONS = new Map([["max_tokens", "length"], ["model_length", "length"], ["unknown", undefined]]);
+
+/** An `.eval` archive in the shape of a JSON log. One whose run never ended has only the start of its journal. */
+export function unpackLog(file: string): unknown {
+  const entries = readArchive(file, /^(header|_journal\/start|samples\/.*)\.json$/s, (text) => {
+    // The events are most of a sample's size.
+    const { events: _, events_data: _data, ...entry } = fieldsOf(parsePythonJson(text, file));
+    return withAttachments(entry);
+  });
+  const header = entries.get("header.json") ?? entries.get("_journal/start.json");
+  if (!header) throw new InputError("it is a ZIP archive, and no Inspect log: it has no header.json", { file });
+  return { ...header, samples: [...entries].filter(([name]) => name.startsWith("samples/")).map(([, each]) => each) };
+}
+
+/** Puts each attachment in the place of its `attachment://` reference. */
+function withAttachments(sample: unknown): object {
+  const { attachments, events: _, ...rest } = fieldsOf(sample);
+  if (attachments === undefined) return rest;
+  const attached = new Map(Object.entries(fieldsOf(attachments)).map(([key, text]) => [`attachment://${key}`, text]));
+  return mapText(rest, (text) => textOf(attached.get(text)) ?? text);
+}
+
+/** An Inspect log's samples. Each epoch is one more sample of its case. */
+export function inspectResults(value: unknown, file: string, options: ScoreOptions, notes: Notes): Results {
+  const resolved = { ...fieldsOf(value), samples: listOf(fieldsOf(value).samples).map(withAttachments) };
+  const { status, eval: { task, model, scorers }, samples } = validate(logSchema, resolved, () => ({ file }));
+  if (!samples?.length) throw new InputError(`the log holds no samples (its status is ${status})`, { file });
+  if (status !== "success") notes.add(`The run in ${file} did not finish: its status is ${status}`);
+
+  const collator = new Intl.Collator("en", { numeric: true });
+  samples.sort((a, b) => collator.compare(a.id, b.id) || a.epoch - b.epoch);
+  const scores = samples.map((sample): Scores => flatten(sample.scores ?? {}));
+  const scorer = chooseScorer(scores, options, file, notes);
+  const rules = scorers?.find(({ name }) => name === scorer?.split(".")[0])?.options ?? {};
+  if (scorer?.startsWith("model_graded")) notes.add(`The grades of ${scorer} are a model's, and count as they stand`);
+
+  const imported = samples.map((sample, index): ImportedSample => {
+    const { id, input, choices, target } = sample;
+    const score = scorer === undefined ? undefined : scores[index]![scorer];
+    const error = sample.error ? sample.error.message || "failed" : sample.invalidation ? "invalidated" : undefined;
+    if (score?.value === "P" && options.passAt === undefined) {
+      notes.add("Partial credit (P) is no pass, unless with --pass-at 0.5", id);
+    }
+    const messages = typeof input === "string" ? [] : input;
+    if (messages.some(({ content }) => Array.isArray(content) && content.some((part) => part.type !== "text"))) {
+      notes.add("Left out the parts of an input that are not text", id);
+    }
+    const asked = typeof input === "string" ? input : input.map((one) => ({ role: one.role, content: wordsOf(one) }));
+    return {
+      testCase: { id, input: asked, choices: choices ?? undefined, target: target || undefined },
+      grading: scorer === undefined ? null : digest([scorer, rules, asked, choices, target]),
+      row: error ? { error } : { ...answerOf(sample, model), ...gradeOf(score, options, file) },
+    };
+  });
+  return {
+    title: task,
+    columns: [{ provider: model, prompt: task, samples: imported, unfinished: status !== "success" }],
+  };
+}
+
+function wordsOf({ content }: z.output<typeof messageSchema>): string {
+  if (typeof content === "string") return content;
+  return content.filter((part) => part.type === "text").map((part) => part.text).join("\n");
+}
+
+function answerOf({ output, messages, model_usage }: Sample, model: string): Row {
+  const [choice] = output.choices;
+  const stop = choice?.stop_reason ?? "unknown";
+  const usage = model_usage?.[model];
+  const calls = messages.flatMap((message) => message.tool_calls ?? []);
+  const [read, written] = [usage?.input_tokens_cache_read ?? 0, usage?.input_tokens_cache_write ?? 0];
+  return {
+    output: output.completion || (choice ? wordsOf(choice.message) : ""),
+    model: output.model || undefined,
+    finish_reason: FINISH_REASONS.has(stop) ? FINISH_REASONS.get(stop) : stop,
+    // Inspect counts cached tokens beside the input, and errorbar within it.
+    input_tokens: usage && (usage.input_tokens ?? 0) + read + written,
+    cached_tokens: read || undefined,
+    output_tokens: usage?.output_tokens ?? undefined,
+    cost_usd: usage?.total_cost ?? undefined,
+    latency_ms: output.time ? output.time * 1000 : undefined,
+    tool_calls: calls.length > 0
+      ? calls.map((call) => ({ name: call.function, arguments: call.arguments }))
+      : undefined,
+  };
+}

@@ -1,0 +1,59 @@
+import { InputError, unknownName } from "../../files/errors.ts";
+import { isRecord } from "../../files/rows.ts";
+import type { Row } from "../column.ts";
+import type { Notes } from "../notes.ts";
+
+export interface ScoreOptions {
+  /** The Inspect scorer whose grades count, or `SCORER.KEY` for one that gives several. Default: the log's first. */
+  scorer?: string;
+  /** The least Inspect score that is a pass. Needed where scores are numbers other than 0 and 1. */
+  passAt?: number;
+}
+
+export type Scores = Record<string, { value?: unknown; explanation?: string | null }>;
+
+const LETTERS = new Map([["C", 1], ["P", 0.5], ["I", 0], ["N", 0]]);
+
+/** A sample's scores, with a scorer that gives several values split into one for each. */
+export function flatten(scores: Scores): Scores {
+  return Object.fromEntries(
+    Object.entries(scores).flatMap(([name, score]) =>
+      isRecord(score.value)
+        ? Object.entries(score.value).map(([key, value]) => [`${name}.${key}`, { ...score, value }])
+        : [[name, score]]
+    ),
+  );
+}
+
+/** The scorer to grade by. None if no sample has a score. */
+export function chooseScorer(all: readonly Scores[], { scorer }: ScoreOptions, file: string, notes: Notes) {
+  const given = all.flatMap((scores) => Object.keys(scores).filter((name) => scores[name]!.value !== null));
+  const names = [...new Set(given)];
+  if (scorer !== undefined && !names.includes(scorer)) {
+    throw new InputError(unknownName("scorer", scorer, names), { file });
+  }
+  const others = names.filter((name) => name !== (scorer ?? names[0]));
+  if (others.length > 0) notes.add(`Left out the scores of ${others.join(", ")}: --scorer picks one of them`);
+  return scorer ?? names[0];
+}
+
+/** A score as a grade. What is no number to Inspect is unscored here, where Inspect would count it as zero. */
+export function gradeOf(score: Scores[string] | undefined, { passAt }: ScoreOptions, file: string): Row {
+  const number = numberOf(score?.value);
+  if (!score || number === undefined) return {};
+  if (passAt === undefined && number !== 0 && number !== 1 && score.value !== "P") {
+    throw new InputError(`a score of ${number} is neither a pass nor a failure: draw the line with --pass-at X`, {
+      file,
+    });
+  }
+  const passed = number >= (passAt ?? 1);
+  const why = score.explanation ? `: ${score.explanation}` : "";
+  return { passed, reason: passed ? undefined : `scored ${score.value}${why}` };
+}
+
+function numberOf(value: unknown): number | undefined {
+  if (typeof value === "number" || typeof value === "boolean") return Number(value);
+  if (typeof value !== "string" || value.trim() === "") return undefined;
+  if (/^(yes|true|no|false)$/i.test(value)) return Number(/^[yt]/i.test(value));
+  return LETTERS.get(value) ?? (Number.isFinite(Number(value)) ? Number(value) : undefined);
+}

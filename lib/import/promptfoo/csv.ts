@@ -1,0 +1,61 @@
+import { columnName, readTable } from "../../files/table.ts";
+import { readText } from "../../files/text.ts";
+import type { Fields } from "../values.ts";
+
+/** A cell that starts with one of these is that assertion. Any other is the text that the output must equal. */
+const TYPE = [
+  "i?contains(?:-all|-any)?|contains-(?:html|json|sql|xml)|equals|regex|starts-with|word-count|finish-reason",
+  "is-(?:html|json|refusal|sql|xml|valid-function-call|valid-openai-function-call|valid-openai-tools-call)",
+  "(?:llm|agent|search)-rubric|factuality|model-graded-(?:closedqa|factuality)|g-eval|pi|classifier|moderation",
+  "guardrails|(?:answer|conversation)-relevance|context-(?:faithfulness|recall|relevance)",
+  "similar(?::cosine|:dot|:euclidean)?|bleu|gleu|meteor|rouge-[lns]|levenshtein|perplexity(?:-score)?|cost|latency",
+  "javascript|python|ruby|webhook|tool-call-f1|skill-used|trajectory:[a-z-]+|trace-(?:error-spans|span-count|span-duration)",
+].join("|");
+const ASSERTION = new RegExp(String.raw`^((?:not-)?(?:${TYPE}))(?:\(([\d.]+)\))?(?::(.*))?$`, "s");
+
+/** A cell under `__expected`: `[not-]type[(threshold)][:value]`. */
+export function assertionFromCell(cell: string): Fields {
+  if (/^file:\/\/.*\.([cm]?[jt]s|py)(:\w+)?$/.test(cell)) return { type: "equals", value: cell };
+  const spelt = cell.replace(/^(fn|eval):/, "javascript:").replace(/^grade:/, "llm-rubric:");
+  const [, type, threshold, value] = ASSERTION.exec(spelt) ?? [];
+  if (!type) return { type: "equals", value: cell };
+  const isList = /contains-(all|any)$/.test(type);
+  return { type, value: isList ? splitList(value ?? "") : value?.trim(), threshold: threshold && Number(threshold) };
+}
+
+/** Values separated by commas. One that holds a comma stands in double quotes. */
+export function splitList(text: string): string[] {
+  return Array.from(
+    text.matchAll(/"((?:[^"\\]|\\.|"")*)"\s*(?=,|$)|[^,\s][^,]*/gs),
+    ([whole, quoted]) => quoted === undefined ? whole.trim() : quoted.replace(/\\(["\\])|"(")/g, "$1$2"),
+  );
+}
+
+/** The tests of a table, whose first row is its header. */
+export function csvTests(file: string): Fields[] {
+  // Variables keep their capitals, which the table's reader folds.
+  const headings = (/[^\s,;|].*/.exec(readText(file))?.[0] ?? "").split(/[,;\t|]/)
+    .map((heading) => heading.replaceAll('"', "").trim()).filter(Boolean);
+  const spelling = new Map(headings.map((heading) => [columnName(heading), heading]));
+  const variables = headings.filter((heading) => !heading.startsWith("__"));
+  return readTable(file, [...spelling.keys()]).map(({ value: row }) => {
+    const vars: Fields = Object.fromEntries(variables.map((name) => [name, ""]));
+    const [assert, metadata, options, test]: [Fields[], Fields, Fields, Fields] = [[], {}, {}, {}];
+    for (const [column, cell] of Object.entries(row) as [string, string][]) {
+      const heading = spelling.get(column) ?? column;
+      const [, key, isList] = /^__metadata:(.+?)(\[\])?$/i.exec(heading) ?? [];
+      if (column.startsWith("__expected")) assert.push(assertionFromCell(cell.trim()));
+      else if (key) metadata[key] = isList ? cell.split(/(?<!\\),/).map(unescaped) : cell;
+      else if (column === "__prefix" || column === "__suffix") options[column.slice(2)] = cell;
+      else if (column === "__threshold") test.threshold = Number(cell);
+      else if (column === "__description") test.description = cell;
+      else if (column.startsWith("__")) test[heading] = cell;
+      else vars[heading] = cell;
+    }
+    return { ...test, vars, assert, metadata, options };
+  });
+}
+
+function unescaped(item: string): string {
+  return item.trim().replaceAll("\\,", ",");
+}

@@ -1,0 +1,57 @@
+import { canonical, digest } from "../../files/hash.ts";
+import { columnName } from "../../files/table.ts";
+import type { CaseInput } from "../../suite/case.ts";
+import { type Fields, fieldsOf, listOf, slug, textOf } from "../values.ts";
+
+/** What a test has both in a config and in the results of running it. */
+export interface TestIdentity {
+  vars: Fields;
+  assert: unknown[];
+  description?: unknown;
+  metadata: Fields;
+}
+
+const HASH_CHARACTERS = 8;
+const TAG_FIELDS = ["tags", "tag", "category"];
+
+/** A digest of a test's assertions, without the labels that do not change a grade. */
+export function gradingOf(assertions: readonly unknown[]): string {
+  return digest(assertions.map((assertion) => ({ ...fieldsOf(assertion), metric: undefined })));
+}
+
+/**
+ * Gives tests, which have no ids, ids that are the same in every file: some words of the variables and their hash.
+ *
+ * A variable left at its default belongs to the prompt, so editing it keeps the ids. Tests with the same variables are
+ * told apart by their assertions.
+ */
+export function idsOf(tests: readonly TestIdentity[], defaults: Fields): string[] {
+  const spelt = (value: unknown) => typeof value === "string" ? value.trim() : canonical(value);
+  const named = tests.map(({ vars, assert }) => {
+    const own = Object.entries(vars).map(([name, value]) => [name, spelt(value)] as const)
+      .filter(([name, value]) => value !== "" && !(name in defaults && value === spelt(defaults[name])))
+      .map(([name, value]) => [columnName(name), value] as const).sort(([a], [b]) => a < b ? -1 : 1);
+    const words = slug(own.map(([, value]) => value.slice(0, 200)).join(" ")) || "test";
+    return { words, hash: digest(own), grading: gradingOf(assert) };
+  });
+  const gradings = new Map<string, Set<string>>();
+  for (const { hash, grading } of named) gradings.getOrInsertComputed(hash, () => new Set()).add(grading);
+  return named.map(({ words, hash, grading }) =>
+    `${words}-${(gradings.get(hash)!.size > 1 ? digest([hash, grading]) : hash).slice(0, HASH_CHARACTERS)}`
+  );
+}
+
+/** A test as a case. Its variables go under `input`, where none can be taken for one of errorbar's own fields. */
+export function caseOf(id: string, { vars, description, metadata }: TestIdentity): CaseInput & { id: string } {
+  const tags = TAG_FIELDS.flatMap((field) => listOf(metadata[field])).flatMap((tag) => textOf(tag) ?? []);
+  const rest = Object.entries(metadata).filter(([key]) =>
+    !TAG_FIELDS.includes(key) && !/^(_|conversationId)/.test(key)
+  );
+  return {
+    id,
+    description: textOf(description),
+    input: vars,
+    tags: tags.length > 0 ? tags : undefined,
+    source: rest.length > 0 ? Object.fromEntries(rest) : undefined,
+  };
+}

@@ -1,0 +1,139 @@
+import * as z from "zod";
+import { InputError } from "../../files/errors.ts";
+import { digest } from "../../files/hash.ts";
+import { validate } from "../../files/validate.ts";
+import { asText } from "../../systems/template.ts";
+import type { Column, Results, Row } from "../column.ts";
+import type { Notes } from "../notes.ts";
+import { fieldsOf, listOf, mapText, textOf } from "../values.ts";
+import { caseOf, gradingOf, idsOf, type TestIdentity } from "./identity.ts";
+
+const count = z.number().nonnegative().nullish().catch(undefined);
+const fields = z.record(z.string(), z.unknown()).nullish();
+const words = z.string().nullish();
+
+const resultSchema = z.object({
+  success: z.boolean(),
+  /** 1 for an assertion and 2 for an error. Old files have none. */
+  failureReason: z.number().nullish(),
+  /** Set for plain failures too. */
+  error: words,
+  promptIdx: count,
+  testIdx: count,
+  prompt: z.object({ label: words, display: words }).nullish(),
+  provider: z.union([z.string().transform((id) => ({ id, label: "" })), z.object({ id: words, label: words })])
+    .nullish(),
+  vars: fields,
+  testCase: z.object({
+    description: z.unknown().optional(),
+    vars: fields,
+    assert: z.array(z.unknown()).nullish(),
+    threshold: count,
+    metadata: fields,
+  }).nullish(),
+  response: z.object({
+    output: z.unknown().optional(),
+    error: z.unknown().optional(),
+    cached: z.boolean().nullish(),
+    finishReason: words,
+    tokenUsage: z.object({ prompt: count, completion: count, cached: count }).nullish(),
+  }).nullish(),
+  gradingResult: fields,
+  cost: count,
+  latencyMs: count,
+});
+
+type Result = z.output<typeof resultSchema>;
+
+const MODEL_GRADED = /rubric|model-graded|factuality|g-eval|relevance|context-|select-best/;
+/** Variables that promptfoo adds while it runs, and which differ from run to run. */
+const RUNTIME_VARIABLE = /^(__|_conversation$|sessionId$)/;
+
+/** The list of results in an export of any version, if this is one. */
+export function resultsIn(value: unknown): unknown[] | undefined {
+  const { results } = fieldsOf(value);
+  const list = [fieldsOf(results).results, results, value].find(Array.isArray);
+  return list && (list !== value || "success" in fieldsOf(list[0])) ? list : undefined;
+}
+
+/** A promptfoo export's samples, by prompt and provider. `mask` keeps secrets out of the ids. */
+export function promptfooResults(value: unknown, file: string, mask: (text: string) => string, notes: Notes): Results {
+  const { results } = validate(z.object({ results: z.array(resultSchema) }), { results: resultsIn(value) }, () => ({
+    file,
+  }));
+  if (results.length === 0) throw new InputError("it holds no results", { file });
+  results.sort((a, b) => (a.promptIdx ?? 0) - (b.promptIdx ?? 0) || (a.testIdx ?? 0) - (b.testIdx ?? 0));
+  const config = fieldsOf(fieldsOf(value).config);
+  const tests = results.map((result) => mapText(testOf(result), mask));
+  const ids = idsOf(tests, mapText(fieldsOf(fieldsOf(config.defaultTest).vars), mask));
+
+  const columns = new Map<string, Column>();
+  for (const [index, result] of results.entries()) {
+    const [id, test] = [ids[index]!, tests[index]!];
+    const provider = result.provider?.label || result.provider?.id || "";
+    const prompt = result.prompt?.label ?? result.prompt?.display ?? "";
+    const unchecked = result.testCase ? test.assert.length === 0 : result.gradingResult?.reason === "No assertions";
+    if (unchecked) {
+      notes.add("A test with no assertion passes in promptfoo whatever it answers, and is ungated here", id);
+    }
+    if (test.assert.some((assertion) => MODEL_GRADED.test(textOf(fieldsOf(assertion).type) ?? ""))) {
+      notes.add("Some grades are a model's, and count as they stand", id);
+    }
+    const key = result.promptIdx?.toString() ?? JSON.stringify([provider, prompt]);
+    columns.getOrInsertComputed(key, () => ({ provider, prompt, samples: [] })).samples.push({
+      testCase: caseOf(id, test),
+      grading: unchecked ? null : digest([gradingOf(test.assert), result.testCase?.threshold]),
+      row: rowOf(result),
+      cached: isCached(result),
+    });
+  }
+  return { title: textOf(config.description), columns: [...columns.values()] };
+}
+
+function testOf({ testCase, vars }: Result): TestIdentity {
+  const given = Object.entries(testCase?.vars ?? vars ?? {}).filter(([name]) => !RUNTIME_VARIABLE.test(name));
+  return {
+    vars: Object.fromEntries(given),
+    assert: testCase?.assert ?? [],
+    description: testCase?.description,
+    metadata: testCase?.metadata ?? {},
+  };
+}
+
+function isCached({ response }: Result): boolean {
+  return response?.cached ?? Boolean(response?.tokenUsage?.cached && !response.tokenUsage.prompt);
+}
+
+function rowOf(result: Result): Row {
+  const { success, failureReason, error, response, gradingResult, cost, latencyMs } = result;
+  const unanswered = response?.error || response?.output === undefined || response.output === null;
+  if (!success && (failureReason === 2 || unanswered)) {
+    return { error: error || asText(response?.error) || "no output" };
+  }
+  const outage = graderOutage(result);
+  if (outage) return { error: `its grader failed: ${outage}` };
+  const cached = isCached(result);
+  return {
+    output: asText(response?.output),
+    passed: success,
+    reason: success ? undefined : textOf(gradingResult?.reason) ?? error ?? undefined,
+    finish_reason: response?.finishReason ?? undefined,
+    // A cache hit's tokens and time are not those of a call, and promptfoo writes an unknown cost as zero.
+    input_tokens: cached ? undefined : response?.tokenUsage?.prompt ?? undefined,
+    output_tokens: cached ? undefined : response?.tokenUsage?.completion ?? undefined,
+    cost_usd: cost || undefined,
+    latency_ms: cached ? undefined : latencyMs ?? undefined,
+  };
+}
+
+/** promptfoo counts a grader that gave no verdict as a failed assertion. Beside a true failure it changes nothing. */
+function graderOutage({ success, gradingResult, testCase }: Result): string | undefined {
+  if (success || !gradingResult) return undefined;
+  const parts = listOf(gradingResult.componentResults ?? gradingResult).map(fieldsOf);
+  const failed = parts.filter((part) => !part.pass && !part.componentResults);
+  const outages = failed.filter(({ metadata, reason }) =>
+    fieldsOf(metadata).graderError || /^(API (call )?error|Could not extract JSON from)/.test(textOf(reason) ?? "")
+  );
+  const decisive = outages.length === failed.length || typeof testCase?.threshold === "number";
+  return outages[0] && decisive ? textOf(outages[0].reason) ?? "no verdict" : undefined;
+}

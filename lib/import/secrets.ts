@@ -1,0 +1,53 @@
+import { isRecord } from "../files/rows.ts";
+import { redactor } from "../files/secrets.ts";
+
+export const MASKED = "[secret]";
+
+const NAMES = String.raw`(?:api|access|secret|private|account|subscription)[-_ ]?key|secret|passw(?:or)?d|passphrase`;
+
+/** A field that holds a secret. The token of a next page is none. */
+export const SECRET_FIELD = new RegExp(
+  String.raw`(?:${NAMES}|authorization|cookie|credentials?|(?<!(?:page|next|continuation|sync|stop)[-_]?)token)$`,
+  "i",
+);
+
+/** Keys that their issuers made recognisable. */
+const KEYS = new RegExp(
+  [
+    String.raw`-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=\\]*(?:-----END [A-Z ]*PRIVATE KEY-----)?`,
+    String.raw`(?<![\w-])(?:sk|xai|pplx|glpat|xox[abeprs])-(?=[a-z_-]*[A-Z\d])[\w-]{16,}`,
+    String.raw`\b(?:[sr]k_(?:live|test)|whsec|gh[oprsu]|github_pat|hf|gsk|npm|r8)_(?=[a-z_]*[A-Z\d])\w{16,}`,
+    String.raw`\b(?:AKIA|ASIA)[A-Z\d]{16}\b`,
+    String.raw`\bAIza[\w-]{30,}`,
+    String.raw`(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
+  ].join("|"),
+  "g",
+);
+
+/** Secrets that what stands before them gives away. A digit tells them from prose and from names of variables. */
+const INTRODUCED = new RegExp(
+  [
+    String.raw`(\b(?:bearer|authorization\W{1,6}basic) )(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{10,}`,
+    String.raw`(://[^\s/:@]{0,200}:)[^\s/@]{1,200}(?=@)`,
+    String.raw`([?&](?:key|sig|signature|(?:\w{1,20}[-_])?token)=)[\w%.~+/-]{8,}`,
+    String.raw`((?:${NAMES}|(?:access|auth|api|refresh|session|bot)[-_ ]?token)\\?["']?(?: ?[:=] ?| is:? )\\?["']?)` +
+    String.raw`(?=[^\s"'\\]{0,200}\d)[^\s"'\\,;&{[][^\s"'\\,;&]{4,}[^\s"'\\,;&.)]`,
+  ].join("|"),
+  "gi",
+);
+
+/** The values of all the fields that are named as secrets, however deep they lie. */
+export function secretsIn(value: unknown, isSecret = false): string[] {
+  if (typeof value === "string") return isSecret && !value.includes("{{") ? [value, value.replace(/^\w+ /, "")] : [];
+  if (Array.isArray(value)) return value.flatMap((item) => secretsIn(item, isSecret));
+  if (!isRecord(value)) return [];
+  return Object.entries(value).flatMap(([key, item]) => secretsIn(item, SECRET_FIELD.test(key)));
+}
+
+/** Makes a function that blanks the `known` secrets, the environment's, and whatever has the form of one. */
+export function secretMasker(known: readonly string[] = []): (text: string) => string {
+  const redact = redactor([...new Set(known)]);
+  return (text) =>
+    redact(text).replace(KEYS, MASKED)
+      .replace(INTRODUCED, (_, ...groups: (string | undefined)[]) => groups.slice(0, 4).join("") + MASKED);
+}
