@@ -10,6 +10,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   upkeep: ["find duplicates, flaky cases and other wear in a suite", () => import("./upkeep.ts")],
   calibrate: ["measure a judge against labels", () => import("./calibrate.ts")],
   label: ["label outputs, to calibrate a judge against", () => import("./label.ts")],
+  import: ["bring in promptfoo and Inspect files", () => import("./import.ts")],
 };
 
 const BAD_INPUT = 2;

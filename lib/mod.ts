@@ -19,6 +19,7 @@ export type { Check, CheckFunction } from "./checks/schema.ts";
 export type { Progress, RunOptions } from "./run/options.ts";
 export { Store } from "./run/store.ts";
 
+export * from "./import/mod.ts";
 export * from "./judge/mod.ts";
 export * from "./stats/mod.ts";
 
