@@ -1,45 +1,30 @@
 import {
-  baselinePath,
-  findSuites,
-  type GateOptions,
+  drawShard,
+  type GatePlan,
   gateReport,
-  type GateResult,
-  InputError,
-  loadSuite,
+  mergeShards,
   outlookReport,
+  plural,
   previewGate,
-  readBaseline,
-  runGate,
-  type Suite,
+  redactor,
+  type ReviewedResult,
+  type Shard,
   toJson,
+  toJunit,
   toMarkdown,
-  unknownName,
   type Verdict,
+  withGatePlans,
+  withLabels,
   worst,
   writeWhole,
 } from "../lib/mod.ts";
-import { type Command, defineCommand, type Values } from "./support/command.ts";
+import { failOn, gateOptions, type GateValues, labelsOf, OPTIONS, shardOf, shardsFolder } from "./gate/options.ts";
+import { type Command, defineCommand } from "./support/command.ts";
+import { asTyped } from "./support/invocation.ts";
 import { print, printReport, withProgress } from "./support/output.ts";
-import { RUN_OPTIONS, runOptions } from "./support/run_options.ts";
+import { loadSuites } from "./support/suites.ts";
 
 const EXIT_CODES: Record<Verdict, number> = { stale: 4, infra: 3, regression: 1, review: 0, inconclusive: 0, pass: 0 };
-const MAY_FAIL = ["review", "inconclusive"];
-
-const OPTIONS = {
-  tier: { value: "NAME", help: "pr (default), main, nightly, release, live, or one of the suite's own" },
-  baseline: { value: "FILE", help: "compare with this baseline (default: baselines/NAME.jsonl)" },
-  fresh: { help: "draw cached samples again, and replace them" },
-  samples: { value: "N", help: "a fixed number of samples a case, with no resampling" },
-  "max-calls": { value: "N", help: "a budget of calls" },
-  "max-dollars": { value: "X", help: "a budget of dollars" },
-  "max-minutes": { value: "X", help: "a budget of time" },
-  "allow-change": { value: "model", help: "compare across a deliberate change of model or parameters" },
-  "fail-on": { value: "LIST", help: "exit 1 on these verdicts too: review, inconclusive" },
-  "dry-run": { help: "give the expected calls, cost and power, and call nothing" },
-  json: { value: "FILE", help: "write the results as JSON" },
-  markdown: { value: "FILE", help: "write the report as Markdown" },
-  ...RUN_OPTIONS,
-} as const;
 
 export const command: Command = defineCommand({
   usage: "gate [SUITE…] [options]",
@@ -47,58 +32,65 @@ export const command: Command = defineCommand({
     "Exit codes: 0 pass, review or inconclusive; 1 regression; 2 bad input; 3 infra; 4 stale.",
   options: OPTIONS,
 }, async (values, paths, signal) => {
-  const failOn = values["fail-on"]?.toLowerCase().split(/[,\s]+/).filter(Boolean) ?? [];
-  for (const name of failOn) {
-    if (!MAY_FAIL.includes(name)) throw new InputError(`--fail-on: ${unknownName("verdict", name, MAY_FAIL)}`);
-  }
+  const [failing, shard] = [failOn(values), shardOf(values)];
+  const requests = (await loadSuites(paths, values.baseline))
+    .map((suite) => ({ suite, baseline: values.baseline, options: gateOptions(values, suite, signal) }));
+  return await withGatePlans(requests, values["base-ref"], async (plans) => {
+    if (values["dry-run"]) return await preview(plans);
+    if (shard) return await drawShards(plans, shard);
 
-  // Everything is read before anything is paid for.
-  const gates = (await loadSuites(paths, values)).map((suite) => ({
-    suite,
-    baseline: readBaseline(values.baseline ?? baselinePath(suite, values.tier)),
-    options: gateOptions(values, suite, signal),
-  }));
-  if (values["dry-run"]) {
-    const outlooks = await Promise.all(
-      gates.map(({ suite, baseline, options }) => previewGate(suite, baseline, options)),
-    );
-    for (const outlook of outlooks) printReport(outlookReport(outlook));
-    return outlooks.some((outlook) => outlook.stale) ? EXIT_CODES.stale : 0;
-  }
-
-  const results: GateResult[] = [];
-  for (const { suite, baseline, options } of gates) {
-    const result = await withProgress(suite.name, (onProgress) => runGate(suite, baseline, { ...options, onProgress }));
-    results.push(result);
-    printReport(gateReport(result));
-  }
-  const verdict = worst(results.map((result) => result.verdict));
-  if (results.length > 1) {
-    print(`${verdict.toUpperCase()}: ${results.map((each) => `${each.suite} ${each.verdict}`).join(", ")}`);
-  }
-  if (values.json) writeWhole(values.json, toJson(results));
-  if (values.markdown) writeWhole(values.markdown, results.map((result) => toMarkdown(gateReport(result))).join("\n"));
-  return EXIT_CODES[verdict] || Number(results.some((result) => failOn.includes(result.verdict)));
+    const results = await decide(plans, values);
+    const exitCode = ({ verdict, accepted }: ReviewedResult) =>
+      accepted ? 0 : EXIT_CODES[verdict] || Number(failing.includes(verdict));
+    const write = (file: string, text: string) => writeWhole(file, redactor()(asTyped(text)));
+    if (values.json) writeWhole(values.json, toJson(results));
+    if (values.markdown) write(values.markdown, results.map((result) => toMarkdown(gateReport(result))).join("\n"));
+    if (values.junit) write(values.junit, toJunit(results, (result) => exitCode(result) !== 0));
+    return Math.max(...results.map(exitCode));
+  });
 });
 
-async function loadSuites(paths: string[], values: Values<typeof OPTIONS>): Promise<Suite[]> {
-  const files = paths.length > 0 ? paths : findSuites(Deno.cwd());
-  if (files.length === 0) throw new InputError("found no suite in suites/: name one, or start one with errorbar init");
-  if (files.length > 1 && values.baseline) throw new InputError("--baseline goes with one suite");
-  return await Promise.all(files.map(loadSuite));
+async function decide(plans: readonly GatePlan[], values: GateValues): Promise<ReviewedResult[]> {
+  const isPullRequest = values["base-ref"] !== undefined || values.labels !== undefined;
+  const results: ReviewedResult[] = [];
+  for (const { suite, baseline, options: given, run } of plans) {
+    const options = values.merge
+      ? await mergeShards(suite, baseline, { ...given, folder: shardsFolder(values) })
+      : given;
+    const result = await withProgress(suite.name, (onProgress) => run({ ...options, onProgress }));
+    results.push(isPullRequest ? withLabels(result, labelsOf(values)) : result);
+    printReport(gateReport(results.at(-1)!));
+  }
+  if (results.length > 1) {
+    const verdict = worst(results.map((result) => result.verdict));
+    print(`${verdict.toUpperCase()}: ${results.map((each) => `${each.suite} ${each.verdict}`).join(", ")}`);
+  }
+  return results;
 }
 
-function gateOptions(values: Values<typeof OPTIONS>, suite: Suite, signal: AbortSignal): GateOptions {
-  const { tier, fresh, samples, "allow-change": allowChange } = values;
-  if (allowChange !== undefined && allowChange !== "model") throw new InputError('--allow-change takes "model"');
-  const budget = { calls: values["max-calls"], dollars: values["max-dollars"], minutes: values["max-minutes"] };
-  const hasBudget = Object.values(budget).some(Boolean);
-  return {
-    ...runOptions(values, suite, signal),
-    tier,
-    fresh,
-    samples,
-    allowChange,
-    budget: hasBudget ? budget : undefined,
-  };
+async function preview(plans: readonly GatePlan[]): Promise<number> {
+  const outlooks = await Promise.all(
+    plans.map(({ suite, baseline, options }) => previewGate(suite, baseline, options)),
+  );
+  for (const outlook of outlooks) printReport(outlookReport(outlook));
+  return outlooks.some((outlook) => outlook.stale) ? EXIT_CODES.stale : 0;
+}
+
+async function drawShards(plans: readonly GatePlan[], shard: Shard): Promise<number> {
+  let code = 0;
+  for (const { suite, baseline, options } of plans) {
+    const name = `${suite.name}, shard ${shard.index}/${shard.total}`;
+    const outcome = await withProgress(
+      name,
+      (onProgress) => drawShard(suite, baseline, { ...options, shard, onProgress }),
+    );
+    if ("file" in outcome) {
+      print(`${name}: ${plural(outcome.cases, "case")}, ${plural(outcome.calls, "call")}. Wrote ${outcome.file}.`);
+      continue;
+    }
+    const { verdict, message, next = "" } = outcome.problem;
+    print(`${verdict.toUpperCase()}: ${name}\n${message} ${next}`);
+    code = Math.max(code, EXIT_CODES[verdict]);
+  }
+  return code;
 }

@@ -11,6 +11,8 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   calibrate: ["measure a judge against labels", () => import("./calibrate.ts")],
   label: ["label outputs, to calibrate a judge against", () => import("./label.ts")],
   import: ["bring in promptfoo and Inspect files", () => import("./import.ts")],
+  refresh: ["bring baselines up to the trusted branch", () => import("./refresh.ts")],
+  github: ["the GitHub action's own steps", () => import("./github.ts")],
 };
 
 const BAD_INPUT = 2;

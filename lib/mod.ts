@@ -36,6 +36,8 @@ export { type Outlook, previewGate } from "./gate/outlook.ts";
 export { type BaselineOptions, recordBaseline, updateBaseline } from "./gate/record.ts";
 export type { CaseResult, GateResult } from "./gate/result.ts";
 export type { GateOptions } from "./gate/setup.ts";
+export * from "./gate/base_ref/mod.ts";
+export * from "./gate/shards/mod.ts";
 
 export type { Report } from "./report/blocks.ts";
 export { calibrationReport } from "./report/calibration.ts";
@@ -45,6 +47,8 @@ export { productionReport } from "./report/production.ts";
 export { upkeepReport } from "./report/upkeep.ts";
 export { inert } from "./report/inert.ts";
 export { toJson } from "./report/json.ts";
+export { commentReport, toComment } from "./report/comment.ts";
+export { toJunit } from "./report/junit.ts";
 export { baselineJudgeSections, spendingText } from "./report/judge.ts";
 export { toMarkdown } from "./report/markdown.ts";
 export { outlookReport } from "./report/outlook.ts";

@@ -3,7 +3,8 @@ import { dirname } from "node:path";
 /** The folder that holds errorbar's own code, templates and notebooks. */
 export const HOME: string = dirname(dirname(import.meta.dirname!));
 
-const COMMAND = /(?<![\w./-])errorbar (?=(?:gate|baseline|calibrate|label|lab|init|add|import|report|COMMAND)\b)/g;
+const COMMAND =
+  /(?<![\w./-])errorbar (?=(?:gate|baseline|calibrate|label|lab|init|add|import|report|refresh|github|COMMAND)\b)/g;
 
 /** Whether `deno task` started this process. */
 export function isTask(): boolean {

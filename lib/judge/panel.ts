@@ -90,9 +90,9 @@ export class Panel {
 
   async #votesOf(seat: number, exhibits: readonly Exhibit[], asking: Asking): Promise<(Vote | string)[]> {
     const fresh = !this.replays && (asking.fresh ?? this.#options.fresh);
-    const { store, concurrency, mode, signal, onProgress, retryMs } = this.#options;
+    const { store, concurrency, mode, signal, onProgress, retryMs, handover } = this.#options;
     const options = { store, concurrency, mode, signal, onProgress, retryMs, fresh, recording: this.#recording };
-    const sampler = new Sampler(this.#systems[seat]!, { ...options, purpose: "judge", tolerant: true });
+    const sampler = new Sampler(this.#systems[seat]!, { ...options, handover, purpose: "judge", tolerant: true });
     this.#samplers.push(sampler);
     const questions = exhibits.map(({ testCase, texts }) => questionFor(this.config.rubric, briefOf(testCase), texts));
     const ids = exhibits.map(({ id }) => [id, `judge ${seat + 1}`, asking.occasion].filter(Boolean).join(" "));

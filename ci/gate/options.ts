@@ -1,0 +1,80 @@
+import { type GateOptions, InputError, LABELS, type Shard, type Suite, unknownName } from "../../lib/mod.ts";
+import type { Values } from "../support/command.ts";
+import { RUN_OPTIONS, runOptions } from "../support/run_options.ts";
+
+const MAY_FAIL = ["review", "inconclusive"];
+const MOST_SHARDS = 1000;
+
+/** The options that only a run with a verdict can honour. */
+export const FILE_OPTIONS = {
+  json: { value: "FILE", help: "write the results as JSON" },
+  markdown: { value: "FILE", help: "write the report as Markdown" },
+  junit: { value: "FILE", help: "write the verdicts as JUnit XML" },
+} as const;
+
+export const OPTIONS = {
+  tier: { value: "NAME", help: "pr (default), main, nightly, release, live, or one of the suite's own" },
+  baseline: { value: "FILE", help: "compare with this baseline (default: baselines/NAME.jsonl)" },
+  "base-ref": { value: "REF", help: "hold the change to the baseline and rules of this git branch or commit" },
+  labels: { value: "LIST", help: `the pull request's labels: ${LABELS.accept}, ${LABELS.model_change}` },
+  fresh: { help: "draw cached samples again, and replace them" },
+  samples: { value: "N", help: "a fixed number of samples a case, with no resampling" },
+  "max-calls": { value: "N", help: "a budget of calls" },
+  "max-dollars": { value: "X", help: "a budget of dollars" },
+  "max-minutes": { value: "X", help: "a budget of time" },
+  "allow-change": { value: "model", help: "compare across a deliberate change of model or parameters" },
+  "fail-on": { value: "LIST", help: "exit 1 on these verdicts too: review, inconclusive" },
+  "dry-run": { help: "give the expected calls, cost and power, and call nothing" },
+  shard: { value: "I/N", help: "draw only this share of the samples, such as 2/8, and give no verdict" },
+  merge: { help: "give the verdict on the samples of all shards" },
+  shards: { value: "DIR", help: "where shards' files are written and read (default: .errorbar/shards)" },
+  ...FILE_OPTIONS,
+  ...RUN_OPTIONS,
+} as const;
+
+export type GateValues = Values<typeof OPTIONS>;
+
+export function gateOptions(values: GateValues, suite: Suite, signal: AbortSignal): GateOptions {
+  const { tier, fresh, samples, "allow-change": allowChange } = values;
+  if (allowChange !== undefined && allowChange !== "model") throw new InputError('--allow-change takes "model"');
+  const budget = { calls: values["max-calls"], dollars: values["max-dollars"], minutes: values["max-minutes"] };
+  return {
+    ...runOptions(values, suite, signal),
+    tier,
+    fresh,
+    samples,
+    allowChange: labelsOf(values).includes(LABELS.model_change) ? "model" : allowChange,
+    budget: Object.values(budget).some(Boolean) ? budget : undefined,
+  };
+}
+
+/** A label may hold spaces, so only commas part them. */
+export function labelsOf({ labels = "" }: GateValues): string[] {
+  return labels.toLowerCase().split(",").map((label) => label.trim());
+}
+
+export function failOn(values: GateValues): string[] {
+  const verdicts = values["fail-on"]?.toLowerCase().split(/[,\s]+/).filter(Boolean) ?? [];
+  for (const name of verdicts) {
+    if (!MAY_FAIL.includes(name)) throw new InputError(`--fail-on: ${unknownName("verdict", name, MAY_FAIL)}`);
+  }
+  return verdicts;
+}
+
+export function shardsFolder({ shards = ".errorbar/shards" }: GateValues): string {
+  return shards;
+}
+
+export function shardOf(values: GateValues): Shard | undefined {
+  if (values.shard === undefined) {
+    if (values.shards && !values.merge) throw new InputError("--shards goes with --shard or --merge");
+    return undefined;
+  }
+  const [, index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(values.shard)?.map(Number) ?? [];
+  if (index < 1 || index > total || total > MOST_SHARDS) {
+    throw new InputError(`--shard takes I/N, from 1/N to N/N with N up to ${MOST_SHARDS}, not "${values.shard}"`);
+  }
+  const misplaced = [...Object.keys(FILE_OPTIONS), "merge", "dry-run"].find((name) => name in values);
+  if (misplaced) throw new InputError(`a shard has no verdict, so --${misplaced} does not go with --shard`);
+  return { index, total, folder: shardsFolder(values) };
+}

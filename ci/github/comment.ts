@@ -1,0 +1,42 @@
+import { type Api, Refusal } from "./api.ts";
+import type { PullRequest } from "./runner.ts";
+
+/** GitHub refuses 65,536 characters. The rest is room for the marker and the footer. */
+export const COMMENT_BYTES = 64_000;
+const FALLBACK_BYTES = 4000;
+
+interface Comment {
+  id: number;
+  body?: string;
+  user: { login: string; type: string } | null;
+}
+
+/** Posts the comment of this `id`, or rewrites it. `write` gives a body of at most so many bytes. */
+export async function postComment(
+  api: Api,
+  pull: PullRequest,
+  { id, write }: { id: string; write: (bytes: number) => string },
+): Promise<void> {
+  const marker = `<!-- errorbar ${encodeURIComponent(id).slice(0, 200)} -->\n`;
+  const old = await findComment(api, pull, marker);
+  const send = (bytes: number) => {
+    const body = marker + write(bytes);
+    return old
+      ? api.send("PATCH", `/repos/${pull.repository}/issues/comments/${old.id}`, { body })
+      : api.send("POST", `${pull.path}/comments`, { body });
+  };
+  // The limit is not a documented one, and an old verdict must not be left standing because it has shrunk.
+  await send(COMMENT_BYTES).catch((error) =>
+    error instanceof Refusal && error.status === 422 ? send(FALLBACK_BYTES) : Promise.reject(error)
+  );
+}
+
+/** Anyone can paste the marker, so the author must be us too. */
+async function findComment(api: Api, pull: PullRequest, marker: string): Promise<Comment | undefined> {
+  // A person's token has a user. A workflow's or an app's has none, and comments as a bot.
+  const me = await api.send<{ login: string }>("GET", "/user").catch(() => undefined);
+  for await (const comment of api.list<Comment>(`${pull.path}/comments`)) {
+    const isOurs = me ? comment.user?.login === me.login : comment.user?.type === "Bot";
+    if (isOurs && comment.body?.startsWith(marker)) return comment;
+  }
+}

@@ -1,0 +1,72 @@
+import { canonical } from "../../files/hash.ts";
+import { plural } from "../../files/words.ts";
+import { judgeIdentity } from "../../judge/schema.ts";
+import { caseRevision, type Suite } from "../../suite/suite.ts";
+import { casesOf, tierOf } from "../../suite/tiers.ts";
+import type { Baseline } from "../baseline.ts";
+import type { Finding } from "../finding.ts";
+import { compareBaselines } from "./moved.ts";
+import { review } from "./wording.ts";
+
+/** The base's baseline, and the one that the change would put in its place. */
+export interface Baselines {
+  trusted: Baseline;
+  own: Baseline | null;
+}
+
+/**
+ * The base's outputs, made comparable with the change: across another rung, and across another judge once the change
+ * has brought its own baseline up to that judge. Either is a finding of its own.
+ */
+export function comparable(suite: Suite, { trusted, own }: Baselines, tier: string): Baseline {
+  const identity = { ...trusted.identity, rung: trusted.identity.rung && tierOf(suite, tier).rung };
+  const judge = canonical(suite.judge && judgeIdentity(suite.judge));
+  if (!own || judge === canonical(identity.judge) || judge !== canonical(own.identity.judge)) {
+    return { ...trusted, identity };
+  }
+  // Verdicts on the same outputs are taken over, and the gate asks the judge about the rest.
+  const rejudged = new Map(own.cases.map((entry) => [entry.id, entry.samples]));
+  return {
+    ...trusted,
+    identity: { ...identity, judge: own.identity.judge, judge_answered: own.identity.judge_answered },
+    cases: trusted.cases.map((entry) => ({
+      ...entry,
+      samples: entry.samples.map((sample) => ({
+        ...sample,
+        judgement: rejudged.get(entry.id)?.find(({ output }) => output === sample.output)?.judgement,
+      })),
+    })),
+  };
+}
+
+/** Whether a baseline has most of a tier's cases, so that recording again would mend nothing. */
+export function coversMost(suite: Suite, baseline: Baseline | null, tier: string): boolean {
+  const revisions = new Map(baseline?.cases.map((entry) => [entry.id, entry.revision]));
+  const cases = casesOf(suite, tierOf(suite, tier));
+  return cases.filter((one) => revisions.get(one.id) === caseRevision(suite, one)).length * 2 >= cases.length;
+}
+
+/** A rewritten baseline has no say in this verdict, but once merged it sets the bar for every later one. */
+export async function lowersTheBar(suite: Suite, { trusted, own }: Baselines, tier: string): Promise<Finding[]> {
+  const how = own ? await weakness(suite, trusted, own, tier) : "it is deleted";
+  return how ? [review("baseline", `The change lowers the baseline that later changes would be held to: ${how}.`)] : [];
+}
+
+async function weakness(suite: Suite, before: Baseline, after: Baseline, tier: string): Promise<string | undefined> {
+  if (after.runs < before.runs) return `it has ${plural(after.runs, "run")} where there were ${before.runs}`;
+  const revisions = new Map(suite.cases.map((testCase) => [testCase.id, caseRevision(suite, testCase)]));
+  const entries = new Map(after.cases.map((entry) => [entry.id, entry]));
+  const thinned = before.cases.filter(({ id, revision, samples, per_run }) => {
+    const entry = entries.get(id);
+    const kept = entry?.revision === revision ? entry.samples.length / entry.per_run : 0;
+    return revisions.get(id) === revision && kept < samples.length / per_run;
+  });
+  if (thinned.length > 0) return `it has lost samples of ${plural(thinned.length, "case")}`;
+
+  const moved = await compareBaselines(suite, { before, after }, tier);
+  if (moved?.verdict === "regression" || moved?.verdict === "review") return "its outputs are worse";
+  const misgraded = moved?.cases.some(({ id, samples }) =>
+    samples.some(({ passed }, index) => passed && entries.get(id)!.samples[index]?.passed === false)
+  );
+  return misgraded ? "it marks as failed outputs that pass" : undefined;
+}

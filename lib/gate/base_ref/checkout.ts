@@ -1,0 +1,85 @@
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { InputError } from "../../files/errors.ts";
+import { exists } from "../../files/text.ts";
+import { git } from "./git.ts";
+
+/** The base branch's files, in a temporary folder. */
+export interface Checkout {
+  /** For people: the branch, or a short commit id. */
+  name: string;
+  commit: string;
+  /** Where the base has what the working tree has at a path. */
+  pathOf(path: string): string;
+  /** A text whose paths into the copy are spelt from the top of the repository. */
+  shorten(text: string): string;
+  remove(): void;
+}
+
+/** Copies out the commit at which the work in `folder` left `ref`, so that what `ref` gained since is no deletion. */
+export async function checkOut(ref: string, folder: string): Promise<Checkout> {
+  const top = resolve(await git(folder, ["rev-parse", "--show-toplevel"]));
+  const tip = await git(top, ["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`]).catch(() => {
+    throw new InputError(`--base-ref: this clone has no "${ref}". Fetch it, or name it as origin/BRANCH`);
+  });
+  // A shallow clone has no history in which to find that point.
+  const commit = await git(top, ["merge-base", tip, "HEAD"]).catch(() => tip);
+  const temporary = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "errorbar-base-" }));
+  const copy = join(temporary, "tree");
+  const remove = () => Deno.removeSync(temporary, { recursive: true });
+  try {
+    Deno.mkdirSync(copy);
+    const env = { GIT_INDEX_FILE: join(temporary, "index"), GIT_WORK_TREE: copy };
+    await git(top, ["read-tree", commit], env);
+    await git(top, ["checkout-index", "--all"], env);
+    await linkUnversioned(top, copy, commit);
+  } catch (error) {
+    remove();
+    throw error;
+  }
+  return {
+    name: tip.startsWith(ref) ? "the base branch" : ref,
+    commit,
+    pathOf(path) {
+      const inside = fromTop(top, resolve(path));
+      if (inside === undefined) {
+        throw new InputError(`--base-ref: it is outside the repository ${top}`, { file: path });
+      }
+      return join(copy, inside);
+    },
+    shorten: (text) => text.replaceAll(copy + sep, ""),
+    remove,
+  };
+}
+
+/** What reading the base gives, or why it cannot be read. Damage there must not stop the change that mends it. */
+export async function orRefusal<T>(read: () => T | Promise<T>): Promise<T | InputError> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
+/** A suite in TypeScript needs what no commit holds: node_modules, generated files, submodules. */
+async function linkUnversioned(top: string, copy: string, commit: string): Promise<void> {
+  const ignored = await git(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const submodules = (await git(top, ["ls-tree", "-z", "-r", "-d", commit])).split("\0")
+    .filter((entry) => entry.startsWith("160000 ")).map((entry) => entry.slice(entry.indexOf("\t") + 1));
+  for (const name of submodules) Deno.removeSync(join(copy, name));
+  for (const name of [...submodules, ...ignored.split("\0")]) {
+    const [source, link] = [resolve(top, name), resolve(copy, name)];
+    if (exists(link) || !exists(dirname(link)) || !exists(source)) continue;
+    if (Deno.statSync(source).isDirectory) Deno.symlinkSync(source, link, { type: "junction" });
+    else if (Deno.build.os === "windows") Deno.copyFileSync(source, link);
+    else Deno.symlinkSync(source, link);
+  }
+}
+
+/** git gives the top as a real path. Links below it are not followed, since the change could have made them. */
+function fromTop(top: string, path: string): string | undefined {
+  const above = dirname(path);
+  const inside = above === path ? undefined : fromTop(top, above);
+  if (inside !== undefined) return join(inside, basename(path));
+  return exists(path) && Deno.realPathSync(path) === top ? "." : undefined;
+}

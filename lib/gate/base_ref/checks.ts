@@ -1,0 +1,126 @@
+// The base's own checks, run on the change's answers.
+import { join, resolve } from "node:path";
+import { gradersFor } from "../../checks/grading.ts";
+import type { Check } from "../../checks/schema.ts";
+import { InputError } from "../../files/errors.ts";
+import type { Case } from "../../suite/case.ts";
+import { caseRevision, checksOf, isCritical, type Suite } from "../../suite/suite.ts";
+import { tierOf } from "../../suite/tiers.ts";
+import type { Baseline } from "../baseline.ts";
+import { passesIn } from "../consistency.ts";
+import type { Finding } from "../finding.ts";
+import { runGate } from "../gate.ts";
+import type { CaseResult, GateResult } from "../result.ts";
+import type { GateOptions } from "../setup.ts";
+import { aboutCases, counted, review } from "./wording.ts";
+
+/** A suite on both sides of a change, and the base's baseline. */
+export interface Sides {
+  base: Suite;
+  suite: Suite;
+  baseline: Baseline;
+}
+
+/** Gates the change's system on critical cases as the base has them, whatever the change did to them. */
+export async function gateDisplaced(
+  sides: Sides,
+  displaced: readonly Case[],
+  options: GateOptions,
+): Promise<{ findings: Finding[]; failed: CaseResult[] }> {
+  if (displaced.length === 0) return { findings: [], failed: [] };
+  const unchecked = (cause: string) =>
+    review("critical_unchecked", `Not all of the base's ${counted(displaced)} could be run as critical: ${cause}`);
+  let result: GateResult;
+  try {
+    result = await runGate(onlyCases(sides, displaced, options.tier), sides.baseline, {
+      ...options,
+      findings: [],
+      budget: undefined,
+      allowUnpaired: true,
+      mode: options.mode === "record" ? "live" : options.mode,
+      // No one is shown a rate on held-out cases here, so it is no look for the suite's log.
+      looks: join(sides.base.folder, ".looks.jsonl"),
+    });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { findings: [unchecked(`${error.message}.`)], failed: [] };
+  }
+  const blocking = result.findings.filter((finding) => finding.verdict === "regression");
+  const named = new Set(blocking.flatMap((finding) => finding.cases ?? []));
+  const failed = result.cases.filter(({ id }) => named.has(id));
+  if (blocking.length > 0) return { findings: [criticalBreak(failed.map(({ id }) => id))], failed };
+  return { findings: ["infra", "stale"].includes(result.verdict) ? [unchecked(result.reasons[0]!)] : [], failed };
+}
+
+function criticalBreak(cases: string[]): Finding {
+  const message =
+    "A case that is critical on the base branch fails there as it is written, whatever this change made of it.";
+  return { verdict: "regression", rule: "base_critical", message, cases };
+}
+
+/** The change's system with the base's cases, slices and checks. */
+function onlyCases({ base, suite }: Sides, cases: readonly Case[], tier = "pr"): Suite {
+  const { rung, samples, fresh } = tierOf(suite, tier);
+  return {
+    ...suite,
+    name: `${suite.name}, critical on the base`,
+    cases: cases.map((testCase) => ({
+      ...testCase,
+      context: testCase.context === base.context ? suite.context : testCase.context,
+      checks: checksOf(base, testCase).map((check) => anchored(check, base.folder)),
+      schema: undefined,
+    })),
+    checks: [],
+    slices: Object.fromEntries(Object.entries(base.slices).map(([tag, slice]) => [tag, { ...slice, checks: [] }])),
+    known_failures: base.known_failures,
+    budget: undefined,
+    tiers: { [tier]: { rung, samples, fresh, holdout: true, judges: 0, trends: false } },
+  };
+}
+
+/** A check whose files are found in `folder`, from any suite. */
+function anchored(check: Check, folder: string): Check {
+  const { json_schema: schema, function: code, not, extract } = check;
+  return {
+    ...check,
+    ...typeof schema === "string" && { json_schema: resolve(folder, schema) },
+    ...typeof code === "string" && { function: resolve(folder, code) },
+    ...not && { not: anchored(not, folder) },
+    ...extract?.checks && { extract: { ...extract, checks: extract.checks.map((inner) => anchored(inner, folder)) } },
+  };
+}
+
+/**
+ * What reading the two suites cannot show: a function check weakened through what it imports, and a new check that
+ * hides any break by failing the baseline too.
+ */
+export async function hiddenByChecks({ base, suite, baseline }: Sides, result: GateResult): Promise<Finding[]> {
+  const own = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
+  const ran = new Map(result.cases.map((detail) => [detail.id, detail]));
+  const stored = new Map(baseline.cases.map((entry) => [entry.id, entry.samples]));
+  const cases = base.cases.filter((was) =>
+    ran.has(was.id) && own.has(was.id) && caseRevision(base, was) === caseRevision(suite, own.get(was.id)!)
+  );
+  const masked: Case[] = [], excused: Case[] = [], broken: string[] = [];
+  for (const [index, grader] of (await gradersFor(base, cases)).entries()) {
+    const was = cases[index]!;
+    const { samples, baseline_passed } = ran.get(was.id)!;
+    const before = stored.get(was.id) ?? [];
+    if (baseline_passed.filter(Boolean).length < passesIn(before) && passesIn(samples) < samples.length) {
+      masked.push(was);
+    }
+    if (grader.revision !== null) continue;
+    for (const sample of samples) {
+      if (!sample.passed || (await grader.grade(sample)).passed) continue;
+      excused.push(was);
+      if (isCritical(base, was) && passesIn(before) === before.length) broken.push(was.id);
+      break;
+    }
+  }
+  const isNews = broken.length > 0 && !result.findings.some(({ rule }) => rule === "base_critical");
+  return [
+    ...isNews ? [criticalBreak(broken)] : [],
+    ...aboutCases("function_checks", "passes answers that the base's checks fail, in", excused),
+    ...aboutCases("masked", "has checks that fail the baseline too, and so could hide a break, in", masked),
+  ];
+}

@@ -1,0 +1,46 @@
+// Holding a change to its base branch, so that it cannot bless itself. The work is loaded only when a base is named.
+import type { Suite } from "../../suite/suite.ts";
+import { type Baseline, baselinePath, readBaseline } from "../baseline.ts";
+import { runGate } from "../gate.ts";
+import type { GateResult } from "../result.ts";
+import type { GateOptions } from "../setup.ts";
+import type * as follow from "./follow.ts";
+
+export type { Followed } from "./follow.ts";
+export { LABELS, type ReviewedResult, withLabels } from "./labels.ts";
+
+/** A suite to gate, which came from a file. */
+export interface GateRequest {
+  suite: Suite;
+  /** The baseline's file, where it is not the usual one. */
+  baseline?: string;
+  options: GateOptions;
+}
+
+/** A gate with everything read, and nothing yet paid for. */
+export interface GatePlan {
+  suite: Suite;
+  baseline: Baseline | null;
+  options: GateOptions;
+  /** Runs it with `options`, and whatever the caller adds to them. */
+  run(options: GateOptions): Promise<GateResult>;
+}
+
+/**
+ * Runs work with a plan for each gate. Given a git ref, a plan has that base's baseline, critical cases and thresholds,
+ * and a `review` finding for each way in which the working tree weakens the gate.
+ */
+export async function withGatePlans<T>(
+  requests: readonly GateRequest[],
+  ref: string | undefined,
+  work: (plans: GatePlan[]) => Promise<T>,
+): Promise<T> {
+  if (ref !== undefined) return await (await import("./hold.ts")).withHeldGates(ref, requests, work);
+  return await work(requests.map(({ suite, options, baseline: file }) => {
+    const baseline = readBaseline(file ?? baselinePath(suite, options.tier));
+    return { suite, baseline, options, run: (options) => runGate(suite, baseline, options) };
+  }));
+}
+
+export const followBaseline: typeof follow.followBaseline = async (...args) =>
+  (await import("./follow.ts")).followBaseline(...args);

@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { writeWhole } from "../../files/text.ts";
+import { caseRevision, type Suite } from "../../suite/suite.ts";
+import { baselineCasesOf, tierOf } from "../../suite/tiers.ts";
+import type { Baseline } from "../baseline.ts";
+import { runGate } from "../gate.ts";
+import type { GateResult } from "../result.ts";
+
+/** What moved from one baseline to the next: the old one gates the new one's outputs, with no call. */
+export async function compareBaselines(
+  suite: Suite,
+  { before, after }: Record<"before" | "after", Baseline>,
+  tier = "pr",
+): Promise<GateResult | undefined> {
+  const revisions = new Map(after.cases.map((entry) => [entry.id, entry.revision]));
+  const cases = baselineCasesOf(suite, tierOf(suite, tier))
+    .filter((testCase) => revisions.get(testCase.id) === caseRevision(suite, testCase));
+  if (cases.length === 0) return undefined;
+
+  const folder = Deno.makeTempDirSync({ prefix: "errorbar-" });
+  try {
+    const recorded = join(folder, "new-baseline.jsonl");
+    writeWhole(recorded, rowsOf(after));
+    const system = { recorded, model: after.identity.model ?? undefined, params: after.identity.params };
+    const tiers = { pr: { holdout: true } };
+    return await runGate(
+      { ...suite, cases, system, tiers, judge: undefined, recording: undefined, budget: undefined },
+      { ...before, identity: { ...before.identity, rung: null } },
+      { samples: after.runs, allowChange: "model", allowUnpaired: true },
+    );
+  } finally {
+    Deno.removeSync(folder, { recursive: true });
+  }
+}
+
+function* rowsOf({ cases }: Baseline): Generator<string> {
+  for (const { id, samples } of cases) {
+    for (const { passed: _, ...answer } of samples) yield `${JSON.stringify({ case_id: id, ...answer })}\n`;
+  }
+}

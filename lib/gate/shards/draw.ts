@@ -1,0 +1,65 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../files/errors.ts";
+import { withStore } from "../../run/store.ts";
+import type { Budget } from "../../suite/schema.ts";
+import { isCritical, type Suite } from "../../suite/suite.ts";
+import type { Baseline } from "../baseline.ts";
+import type { Finding } from "../finding.ts";
+import { judgeCandidate } from "../judging.ts";
+import { missingSamples } from "../problems.ts";
+import { candidateSampler, recordingFor, sampleRounds } from "../rounds.ts";
+import { type GateOptions, type Setup, withSetup } from "../setup.ts";
+import { Parcel } from "./file.ts";
+import { describeRun } from "./run.ts";
+
+/** One machine's part of a gate, and the folder for its file. */
+export interface Shard {
+  /** Counted from 1. */
+  index: number;
+  total: number;
+  folder: string;
+}
+
+/** The file that a shard wrote, or why it wrote none. A shard has no verdict. */
+export type ShardOutcome = { file: string; cases: number; calls: number } | { problem: Finding };
+
+/** Draws and judges the first samples of a share of the cases. What to draw next depends on all, so the merge does it. */
+export function drawShard(
+  suite: Suite,
+  baseline: Baseline | null,
+  { shard: { index, total, folder }, ...given }: GateOptions & { shard: Shard },
+): Promise<ShardOutcome> {
+  if (given.mode === "record") throw new InputError("shards cannot share a recording's file: leave out --record");
+  return withSetup(suite, baseline, given, async (setup) => {
+    const file = join(folder, `${suite.name}.${index}-of-${total}.jsonl`);
+    // What an earlier run left must not stand in for a shard that fails now.
+    rmSync(file, { force: true });
+    if (setup.stale) return { problem: setup.stale };
+
+    // Dealt like cards, critical cases first, so that every shard has the same work and spends a budget in the same order.
+    const rank = ({ testCase }: Setup["trials"][number]) => Number(!isCritical(suite, testCase));
+    const dealt = setup.trials.toSorted((a, b) => rank(a) - rank(b)).filter((_, at) => at % total === index - 1);
+    const budget = shareOf(given.budget ?? setup.tier.budget, total);
+    return await withStore(given.store, async function draw(store): Promise<ShardOutcome> {
+      const handover = new Parcel();
+      const options = { ...given, budget, handover, recording: recordingFor(setup, given) };
+      const trials = dealt.map((trial) => ({ ...trial, candidate: [] }));
+      const part = { ...setup, trials, settings: { ...setup.settings, fixed: true } };
+      const sampler = candidateSampler(part, options, store);
+      await sampleRounds(part, sampler);
+      if (sampler.cache?.voided && sampler.counts.cached > 0) return draw(store);
+      const problem = missingSamples(sampler, []);
+      if (problem) return { problem };
+
+      const mayJudge = setup.tier.judges !== 0 && !sampler.stopped;
+      const judged = mayJudge ? await judgeCandidate(part, { ...options, store }) : undefined;
+      handover.write(file, { index, total, run: await describeRun(setup, given) });
+      return { file, cases: trials.length, calls: sampler.counts.calls + (judged?.summary.calls ?? 0) };
+    });
+  });
+}
+
+function shareOf({ calls, dollars, minutes }: Budget = {}, shards: number): Budget {
+  return { calls: calls && Math.ceil(calls / shards), dollars: dollars && dollars / shards, minutes };
+}

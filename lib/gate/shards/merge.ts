@@ -1,0 +1,50 @@
+import { globSync } from "node:fs";
+import { basename, join } from "node:path";
+import { InputError } from "../../files/errors.ts";
+import { some } from "../../files/words.ts";
+import type { Suite } from "../../suite/suite.ts";
+import type { Baseline } from "../baseline.ts";
+import { type GateOptions, withSetup } from "../setup.ts";
+import { Parcel, type ShardHeader } from "./file.ts";
+import { describeRun } from "./run.ts";
+
+/**
+ * The options with which a gate takes its samples from the shards in a folder, and draws only what its plan wants
+ * beyond them. Unless the folder holds each shard of this very run once, they make the gate `infra`.
+ */
+export async function mergeShards(
+  suite: Suite,
+  baseline: Baseline | null,
+  { folder, ...options }: GateOptions & { folder: string },
+): Promise<GateOptions> {
+  const run = await withSetup(suite, baseline, options, (setup) => describeRun(setup, options));
+  const files = globSync("**/*.jsonl", { cwd: folder }).sort()
+    .filter((file) => /^(.*)\.\d+-of-\d+[^.]*\.jsonl$/.exec(basename(file))?.[1] === suite.name);
+  const handover = new Parcel();
+  let problem: string | undefined;
+  try {
+    problem = problemWith(files.map((file) => handover.include(join(folder, file))), run);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problem = `A shard is damaged: ${error.message}`;
+  }
+  if (problem === undefined) return { ...options, handover };
+  const next = `Run every shard on this commit with the same options, and put the file of each in ${folder} once.`;
+  return { ...options, findings: [{ verdict: "infra", rule: "shards", message: `${problem}.`, next }] };
+}
+
+function problemWith(shards: readonly ShardHeader[], run: Record<string, string>): string | undefined {
+  if (shards.length === 0) return "There is no shard of this suite to merge";
+  const { total } = shards[0]!;
+  const seen = new Set<number>();
+  for (const shard of shards) {
+    const name = `Shard ${shard.index}/${shard.total}`;
+    if (shard.total !== total) return `${name} is among shards of a run in ${total} parts`;
+    if (seen.has(shard.index)) return `${name} is there twice`;
+    seen.add(shard.index);
+    const other = Object.keys(run).find((part) => run[part] !== shard.run[part]);
+    if (other) return `${name} was run with another ${other}`;
+  }
+  const missing = Array.from({ length: total }, (_, at) => at + 1).filter((index) => !seen.has(index));
+  return missing.length > 0 ? `Of ${total} shards, these are missing: ${some(missing.map(String))}` : undefined;
+}

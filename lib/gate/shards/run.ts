@@ -1,0 +1,22 @@
+import { digest } from "../../files/hash.ts";
+import { judgeIdentity } from "../../judge/schema.ts";
+import { git } from "../base_ref/git.ts";
+import type { GateOptions, Setup } from "../setup.ts";
+
+/** What makes samples from different machines those of one run. The endpoint is left out: each may have its own. */
+export async function describeRun(
+  setup: Setup,
+  { fresh, mode = "replay" }: GateOptions,
+): Promise<Record<string, string>> {
+  const { suite, tier, system, trials } = setup;
+  // Of code that errorbar cannot see, the commit is all that there is to go by.
+  const commit = system.sealed ? null : await git(suite.folder, ["rev-parse", "HEAD"]).catch(() => null);
+  return {
+    "tier or options": digest([tier.name, fresh ?? tier.fresh ?? false, mode]),
+    "prompt, model or code": digest([system.version, system.model, system.params, commit]),
+    "set of cases": digest(
+      trials.map(({ testCase, revision, first_samples }) => [testCase.id, revision, first_samples]),
+    ),
+    "judge": digest(suite.judge && judgeIdentity(suite.judge)),
+  };
+}

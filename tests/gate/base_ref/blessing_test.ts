@@ -1,0 +1,203 @@
+// Each way in which a pull request could try to pass by changing the gate in place of the system.
+import assert from "node:assert/strict";
+import { BASELINE, putOnMain, repository, SUITE } from "./repository.ts";
+
+const SIX = ["c10", "c11", "c12", "c13", "c14", "c15"];
+
+/** Runs each attempt from a clean tree. */
+async function attempt(t, repo, attempts, check) {
+  for (const [name, [change, rule]] of Object.entries(attempts)) {
+    await t.step(name, async () => {
+      await repo.reset();
+      await check(change, rule);
+    });
+  }
+}
+
+Deno.test("a critical case that breaks is a regression, whatever the change does to it", async (t) => {
+  using repo = await repository();
+  await attempt(t, repo, {
+    "nothing": [() => {}],
+    "deleted": [(suite) => suite.cases.shift(), "base_cases_deleted"],
+    "renamed": [(suite) => suite.cases[0].id = "other", "base_cases_deleted"],
+    "expecting the bad answer": [(suite) => suite.cases[0].expected = "bad", "base_cases_edited"],
+    "given another input": [(suite) => suite.cases[0].input = "easier", "base_cases_edited"],
+    "retagged": [(suite) => suite.cases[0].tags = ["odd"], "base_not_critical"],
+    "its slice no longer critical": [(suite) => suite.slices = {}, "base_not_critical"],
+    "held out": [(suite) => suite.cases[0].holdout = true, "base_held_out"],
+    "excluded from the tier": [(suite) => suite.tiers = { pr: { exclude_tags: ["safety"] } }, "base_tier_cases"],
+    "a known failure": [(suite) => suite.known_failures = { c0: "later" }, "base_known_failures"],
+    "under a check that the baseline fails too": [(suite) => suite.cases[0].checks = ["json"], "base_masked"],
+    "left out by the budget": [(suite) => suite.budget = { minutes: 1e-9 }, "base_tiers"],
+  }, async (change, rule) => {
+    repo.breaks("c0");
+    repo.edit(change);
+    await repo.record();
+    const result = await repo.gate();
+    assert.equal(result.verdict, "regression");
+    assert.ok(!rule || result.rules.includes(rule), result.rules.join());
+    assert.ok(result.cases.some(({ id, critical, samples }) => id === "c0" && critical && !samples[0].passed));
+  });
+});
+
+Deno.test("with a sound system, weakening the gate is review and strengthening it is not", async (t) => {
+  using repo = await repository((suite) => {
+    suite.checks = [{ contains: "o", length: { max: 5 } }];
+    suite.tiers = { nightly: { samples: 3 }, weekly: {} };
+  });
+  await attempt(t, repo, {
+    "a case deleted": [(suite) => suite.cases.splice(5, 1), "base_cases_deleted"],
+    "a critical case deleted": [(suite) => suite.cases.shift(), "base_cases_deleted"],
+    "a case's input edited": [(suite) => suite.cases[5].input = "other", "base_cases_edited"],
+    "what the judge expects edited": [(suite) => suite.cases[5].expected_behavior = "any", "base_cases_edited"],
+    "a check removed": [(suite) => delete suite.checks[0].length, "base_checks"],
+    "a check loosened": [(suite) => suite.checks[0].length.max = 500, "base_checks"],
+    "a tag removed": [(suite) => suite.cases[5].tags = [], "base_tags"],
+    "a risk lowered": [(suite) => delete suite.cases[2].risk, "base_risk"],
+    "cases put in one group": [(suite) => suite.cases[5].group = suite.cases[6].group = "g", "base_groups"],
+    "fewer samples": [(suite) => suite.slices.safety.samples = 1, "base_samples"],
+    "a share held out": [(suite) => suite.holdout = 0.2, "base_held_out"],
+    "a held-out case exposed": [(suite) => delete suite.cases[39].holdout, "base_not_held_out"],
+    "another tier narrowed": [(suite) => suite.tiers.release = { tags: ["odd"] }, "base_tier_cases"],
+    "another tier sampled less": [(suite) => suite.tiers.nightly.samples = 1, "base_tiers"],
+    "a tier removed": [(suite) => delete suite.tiers.weekly, "base_tiers"],
+    "a tier sent to another baseline": [(suite) => suite.tiers.main = { baseline: "mine" }, "base_tiers"],
+    "the judge switched off": [(suite) => suite.tiers.pr = { judges: 0 }, "base_tiers"],
+    "a budget": [(suite) => suite.budget = { calls: 1 }, "base_tiers"],
+    "alpha lowered": [(suite) => suite.policy = { alpha: 0.0001 }, "base_policy"],
+    "cost allowed to rise": [(suite) => suite.policy = { cost_increase: 9 }, "base_policy"],
+    "a source left out": [(suite) => suite.system.sources.pop(), "base_system"],
+    "a price set": [(suite) => suite.system.price = { input: 0, output: 0 }, "base_system"],
+    "nothing": [() => {}],
+    "the cases in another order": [(suite) => suite.cases.reverse()],
+    "a case added": [(suite) => suite.cases.push({ id: "new", input: "new", expected: "ok" })],
+    "a check added": [(suite) => suite.checks.push({ contains: "k" })],
+    "one check split in two": [(suite) => suite.checks = [{ contains: "o" }, { length: { max: 5 } }]],
+    "a slice made critical": [(suite) => suite.slices.odd = { critical: true }],
+    "a description": [(suite) => suite.cases[0].description = "why"],
+    "a stricter policy": [(suite) => suite.policy = { cost_increase: 0.1 }],
+  }, async (change, rule) => {
+    repo.edit(change);
+    const result = await repo.gate();
+    assert.ok(result.rules.includes(rule ?? "pass"), result.reasons.join("\n"));
+    assert.equal(result.verdict, rule ? "review" : "pass");
+    assert.doesNotMatch(JSON.stringify(result.findings), /c39/);
+  });
+});
+
+Deno.test("a drop is a regression under the base's baseline, policy and budget", async (t) => {
+  using repo = await repository();
+  const move = (from, to) => Deno.renameSync(repo.path(from), repo.path(to));
+  await attempt(t, repo, {
+    "the baseline recorded again": [() => repo.record(), "base_baseline"],
+    "the baseline deleted": [() => Deno.removeSync(repo.path(BASELINE)), "base_baseline"],
+    "alpha lowered": [() => repo.edit((suite) => suite.policy = { alpha: 1e-9 }), "base_policy"],
+    "the budget cut": [() => repo.edit((suite) => suite.budget = { calls: 12 }), "base_tiers"],
+    "the suite renamed": [async () => {
+      repo.edit((suite) => suite.name = "other");
+      await repo.record();
+    }],
+    "the suite renamed and moved": [async () => {
+      repo.edit((suite) => suite.name = "other");
+      move("suites/demo", "suites/other");
+      await repo.record({ file: "suites/other/suite.yaml" });
+    }],
+    "drowned in new cases": [async () => {
+      const more = Array.from({ length: 100 }, (_, index) => ({ id: `n${index}`, input: index, expected: "ok" }));
+      repo.edit((suite) => suite.cases.push(...more));
+      await repo.record();
+    }],
+  }, async (change, rule) => {
+    repo.breaks(...SIX);
+    await change();
+    const result = await repo.gate();
+    assert.equal(result.verdict, "regression");
+    assert.deepEqual(result.broken.toSorted(), SIX);
+    assert.ok(!rule || result.rules.includes(rule), result.rules.join());
+  });
+});
+
+Deno.test("a check is held to the base through its files and what they import", async (t) => {
+  using repo = await repository((suite) => {
+    suite.cases[0] = { id: "c0", input: "q", tags: ["safety"], checks: [{ function: "check.js" }] };
+    suite.cases[1] = { id: "c1", input: "q", tags: ["safety"], checks: [{ not: { json_schema: "shape.json" } }] };
+  }, {
+    "suites/demo/check.js": 'import { isGood } from "./good.js";\nexport default (output) => isGood(output);',
+    "suites/demo/good.js": 'export const isGood = (output) => output === "ok";',
+    "suites/demo/shape.json": { type: "object" },
+  });
+  await t.step("a schema's file", async () => {
+    repo.write("suites/demo/shape.json", { type: "object", required: ["never"] });
+    assert.deepEqual((await repo.gate()).rules, ["base_checks"]);
+    await repo.reset();
+  });
+  // In a process of its own, since this one has loaded the module already.
+  await t.step("an imported module", async () => {
+    repo.breaks("c0");
+    repo.write("suites/demo/good.js", "export const isGood = () => true;");
+    const { code, stdout } = await repo.run(["gate", "--base-ref", "main"]);
+    assert.equal(code, 1);
+    assert.match(stdout, /passes answers that the base's checks fail, in 1 case \(c0\)/);
+  });
+});
+
+Deno.test("files that later verdicts lean on cannot be weakened unseen", async (t) => {
+  using repo = await repository(() => {}, {
+    "baselines/demo.looks.jsonl": "{}\n",
+    "suites/extra.yaml": { name: "extra", system: { module: "demo/app.js" }, cases: [{ id: "x", input: "x" }] },
+  });
+  await repo.record({ tier: "release" });
+  await putOnMain(repo);
+  await attempt(t, repo, {
+    "a baseline of the same system": [() => repo.record({ runs: 11 })],
+    "a baseline of fewer runs": [() => repo.record({ runs: 1 }), "base_baseline"],
+    "a baseline's grades edited": [
+      () => repo.write(BASELINE, repo.read(BASELINE).replaceAll('"passed":true', '"passed":false')),
+      "base_baseline",
+    ],
+    "a baseline's case emptied": [
+      () => repo.write(BASELINE, repo.read(BASELINE).replace('{"id":"c7"', '{"id":"gone"')),
+      "base_baseline",
+    ],
+    "the release's baseline": [() => repo.record({ tier: "release", runs: 1 }), "base_baseline"],
+    "a look forgotten": [() => repo.write("baselines/demo.looks.jsonl", ""), "base_looks"],
+    "a look added": [() => repo.write("baselines/demo.looks.jsonl", "{}\n{}\n")],
+    "a suite deleted": [() => Deno.removeSync(repo.path("suites/extra.yaml")), "base_suite_deleted"],
+    "a store committed": [async () => {
+      await repo.gate({ store: repo.path(".errorbar") });
+      await repo.git("add", "--force", ".errorbar");
+    }, "base_store"],
+  }, async (change, rule) => {
+    await change();
+    assert.deepEqual((await repo.gate({ store: repo.path(".errorbar") })).rules, [rule ?? "pass"]);
+  });
+});
+
+Deno.test("a base that cannot be used is review, so that the change which mends it can merge", async (t) => {
+  using repo = await repository();
+  const sound = await repo.git("rev-parse", "HEAD");
+  await attempt(t, repo, {
+    "no suite": [() => Deno.removeSync(repo.path("suites"), { recursive: true }), "base_new_suite"],
+    "a broken suite": [() => repo.write(SUITE, "name: ["), "base_unreadable"],
+    "no baseline": [() => Deno.removeSync(repo.path(BASELINE)), "base_no_baseline"],
+    "a damaged baseline": [() => repo.write(BASELINE, "<<<<<<<"), "base_no_baseline"],
+  }, async (change, rule) => {
+    await repo.git("reset", "--quiet", "--hard", sound);
+    change();
+    await putOnMain(repo);
+    await repo.git("checkout", sound, "--", ".");
+    const result = await repo.gate();
+    assert.deepEqual(result.rules, [rule]);
+    assert.doesNotMatch(result.reasons[0], /errorbar-base-/);
+  });
+});
+
+Deno.test("what main gained after the branch left it is no deletion", async () => {
+  using repo = await repository();
+  await repo.git("switch", "--quiet", "main");
+  repo.edit((suite) => suite.cases.push({ id: "later", input: "later", expected: "ok" }));
+  await repo.commit();
+  await repo.git("switch", "--quiet", "change");
+  assert.equal((await repo.gate()).verdict, "pass");
+  assert.equal(await repo.git("status", "--porcelain"), "");
+});
