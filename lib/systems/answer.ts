@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
 import { isRecord } from "../files/rows.ts";
-import { parseArguments } from "./transcript.ts";
+import { callsIn, parseArguments, textOf } from "./transcript.ts";
 
 /** A message of a conversation. Fields that a provider adds are kept, since some must be sent back. */
 export const messageSchema = z.looseObject({ role: z.string(), content: z.unknown().optional() });
@@ -40,28 +40,68 @@ export type Message = z.output<typeof messageSchema>;
 export type ToolCall = z.output<typeof toolCallSchema>;
 export type Answer = z.output<typeof answerSchema>;
 
+/** The answers of one conversation as one: its last word, with all that it used on the way. */
+export function combined(answers: readonly Answer[]): Answer {
+  const total = (field: "input_tokens" | "output_tokens" | "cost_usd" | "latency_ms") =>
+    answers.some((answer) => answer[field] === undefined)
+      ? undefined
+      : answers.reduce((sum, answer) => sum + answer[field]!, 0);
+  const calls = answers.flatMap((answer) => answer.tool_calls ?? []);
+  // The last turn's documents come first, since rank is judged on them. An earlier turn's may be a leak all the same.
+  const lists = answers.map((answer) => answer.retrieved).filter((ids) => ids !== undefined).reverse();
+  return {
+    ...answers.at(-1)!,
+    model: answers.findLast((answer) => answer.model)?.model,
+    input_tokens: total("input_tokens"),
+    cached_tokens: answers.reduce((sum, answer) => sum + (answer.cached_tokens ?? 0), 0) || undefined,
+    output_tokens: total("output_tokens"),
+    cost_usd: total("cost_usd"),
+    latency_ms: total("latency_ms"),
+    tool_calls: calls.length > 0 ? calls : undefined,
+    retrieved: lists.length > 0 ? [...new Set(lists.flat())] : undefined,
+  };
+}
+
 const givenToolCall = z.preprocess((given) => {
   if (!isRecord(given)) return { name: given };
   const call = isRecord(given.function) ? { ...given, ...given.function } : given;
-  return { ...call, arguments: parseArguments(call.arguments) };
+  // LangChain says `args`, and Anthropic `input`.
+  const args = parseArguments(call.arguments ?? call.args ?? call.input);
+  const error = call.error ? typeof call.error === "string" ? call.error : JSON.stringify(call.error) : undefined;
+  return { ...call, arguments: args, error };
 }, toolCallSchema);
+
+/** The last word and the tool calls of a whole conversation. */
+function fromTranscript(given: unknown): Partial<Answer> | undefined {
+  const messages = z.array(messageSchema).safeParse(fromCell(given)).data;
+  const replies = messages?.filter(({ role }) => role === "assistant").map(({ content }) => textOf(content)) ?? [];
+  return replies.length > 0 ? { output: replies.findLast(Boolean) ?? "", tool_calls: callsIn(messages!) } : undefined;
+}
+
+function documentIds(given: unknown): unknown {
+  const documents = fromCell(given);
+  return Array.isArray(documents) ? documents.map((entry) => isRecord(entry) ? entry.id : entry) : documents;
+}
 
 /** An answer as users' code and files give it: with OpenAI's names for usage, nulls, or a table's text for numbers. */
 export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
   (given) => {
     if (!isRecord(given)) return given;
     const fields: Record<string, unknown> = {};
-    for (const source of [fromCell(given.usage), given]) {
+    const transcript = given.output === undefined && given.messages ? fromTranscript(given.messages) : undefined;
+    for (const source of [given, fromCell(given.usage), transcript]) {
       if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
     }
     const { output, latency_s, passed, reason } = fields;
-    const seconds = amount.safeParse(latency_s ?? 0).data;
+    const seconds = latency_s === undefined ? undefined : amount.safeParse(latency_s).data;
+    const needsNoText = fields.tool_calls !== undefined || passed !== undefined;
     return {
       ...fields,
-      output: typeof output === "string" ? output : JSON.stringify(output) ?? (fields.tool_calls ? "" : undefined),
+      output: typeof output === "string" ? output : JSON.stringify(output) ?? (needsNoText ? "" : undefined),
+      retrieved: documentIds(fields.retrieved),
       input_tokens: fields.input_tokens ?? fields.prompt_tokens,
       output_tokens: fields.output_tokens ?? fields.completion_tokens,
-      latency_ms: fields.latency_ms ?? (seconds ? seconds * 1000 : latency_s),
+      latency_ms: fields.latency_ms ?? (seconds === undefined ? latency_s : seconds * 1000),
       tool_calls: fromCell(fields.tool_calls),
       reported: fields.reported ?? (passed === undefined ? undefined : { passed, reason }),
     };

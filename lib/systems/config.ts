@@ -1,24 +1,59 @@
 import * as z from "zod";
-import { functionOrModule, oneOrMore } from "../files/fields.ts";
+import { functionOrModule, oneOrMore, text } from "../files/fields.ts";
 import { strict } from "../files/validate.ts";
 import type { Case } from "../suite/case.ts";
-import type { Answer } from "./answer.ts";
+import type { Answer, ToolCall } from "./answer.ts";
 import { endpointSchema } from "./endpoint.ts";
+import { commandSchema } from "./tools.ts";
 
 /** What a function gets beside the case. */
 export interface CallContext {
   /** Counted from 0. */
   sample: number;
+  /** Fires when the attempt's time is up or the run is stopped. */
   signal: AbortSignal;
+  /** Calls one of the suite's tools on the tier's rung. Rejects when the sample cannot go on. */
+  callTool(name: string, args?: Record<string, unknown>): Promise<Pick<ToolCall, "result" | "error">>;
 }
 
 /** A system written in TypeScript. */
 export type SystemFunction = (testCase: Case, context: CallContext) => string | Answer | Promise<string | Answer>;
 
 /** Exactly one of these says what answers. Beside any other, `model` only declares which model the code uses. */
-const KINDS = ["module", "recorded"] as const;
+const KINDS = ["module", "command", "url", "recorded"] as const;
 const PROMPTS = ["prompt", "prompt_file", "messages"] as const;
 const SYSTEM_PROMPTS = ["system_prompt", "system_prompt_file", "messages"] as const;
+
+/** The keys that only some kinds of system heed. On another kind, one is more likely a mistake than harmless. */
+const HEEDED_BY: Record<string, readonly string[]> = {
+  ...Object.fromEntries(
+    [...PROMPTS, ...SYSTEM_PROMPTS, "base_url", "api_key_env", "api"].map((key) => [key, ["model"]]),
+  ),
+  max_steps: ["model", "module", "command"],
+  sources: ["module", "command", "url"],
+  reply: ["command", "url"],
+  persistent: ["command"],
+  method: ["url"],
+  headers: ["url"],
+  body: ["url"],
+  where: ["recorded"],
+};
+
+const path = z.string().min(1);
+const REPORTED = [
+  "model",
+  "finish_reason",
+  "usage",
+  "input_tokens",
+  "output_tokens",
+  "cost_usd",
+  "tool_calls",
+  "retrieved",
+  "trace_url",
+] as const;
+
+/** Where each field of an answer stands in a JSON reply. */
+const replyPaths = strict({ output: path, ...Object.fromEntries(REPORTED.map((field) => [field, path.optional()])) });
 
 const systemFields = strict({
   ...endpointSchema.partial().shape,
@@ -30,8 +65,23 @@ const systemFields = strict({
   /** The whole conversation, each message a template. */
   messages: z.array(strict({ role: z.enum(["system", "developer", "user", "assistant"]), content: z.string() })).min(1)
     .optional(),
+  api: z.enum(["chat", "responses"]).optional(),
+  /** The most tool calls that one sample may make. */
+  max_steps: z.int().min(1).max(1000).optional(),
   /** A function, or the module that exports one. */
   module: functionOrModule<SystemFunction>().optional(),
+  /** A program that gets the case as JSON on stdin, and answers on stdout. */
+  command: commandSchema.optional(),
+  /** Keeps one process for all samples, which speaks JSON lines. */
+  persistent: z.boolean().optional(),
+  /** A service. `${NAME}` here and in `headers` stands for a variable of the environment. */
+  url: z.string().regex(/^(https?:\/\/|\$\{)/, "expected a URL that starts with http:// or https://").optional(),
+  method: z.enum(["POST", "PUT", "GET"]).optional(),
+  headers: z.record(z.string(), text).optional(),
+  /** JSON whose strings are templates. Default: the case. */
+  body: z.json().optional(),
+  /** How to read what a command or service replies: as the output, as an answer object, or by paths into its JSON. */
+  reply: z.union([z.enum(["text", "answer"]), replyPaths]).optional(),
   /** A file of outputs made elsewhere. */
   recorded: z.string().optional(),
   /** Keeps the recorded rows whose columns have these values. */
@@ -41,14 +91,16 @@ const systemFields = strict({
 }).check(({ value, issues }) => {
   const refuse = (message: string) => issues.push({ code: "custom", message, input: value, path: [] });
   const given = (keys: readonly (keyof typeof value)[]) => keys.filter((key) => value[key] !== undefined);
-  const [kind] = given(KINDS);
+  const [kind = "model"] = given(KINDS);
   for (const keys of [KINDS, PROMPTS, SYSTEM_PROMPTS]) {
     if (given(keys).length > 1) refuse(`give only one of ${given(keys).join(" and ")}`);
   }
-  if (!kind && value.model === undefined) refuse(`say what answers, with one of: model, ${KINDS.join(", ")}`);
-  const [unused] = kind ? given([...PROMPTS, ...SYSTEM_PROMPTS, "base_url"]) : given(["sources"]);
-  if (unused) refuse(`${unused} has no effect on a ${kind ?? "model"} system`);
-  if (value.where && kind !== "recorded") refuse("where picks rows of recorded outputs, and there are none");
+  if (value[kind] === undefined) refuse(`say what answers, with one of: model, ${KINDS.join(", ")}`);
+  const [unused] = given(Object.keys(HEEDED_BY) as (keyof typeof value)[]).filter((key) =>
+    !HEEDED_BY[key]!.includes(kind)
+  );
+  if (unused) refuse(`${unused} has no effect on a ${kind} system: it goes with ${HEEDED_BY[unused]!.join(" or ")}`);
+  if (value.persistent && value.reply) refuse("reply has no effect on a persistent command, whose lines are answers");
 });
 
 export type SystemConfig = z.output<typeof systemFields>;

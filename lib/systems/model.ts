@@ -1,10 +1,13 @@
 import type { Case } from "../suite/case.ts";
 import type { Message } from "./answer.ts";
+import type { SystemConfig } from "./config.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { readCompletion } from "./openai/chat.ts";
+import type { Api, Step } from "./openai/api.ts";
+import { chat } from "./openai/chat.ts";
 import { apiKey, baseUrl, connect, type Post } from "./openai/client.ts";
+import { responses } from "./openai/responses.ts";
 import { type Pricer, pricer } from "./price.ts";
-import type { System } from "./system.ts";
+import type { Request, System } from "./system.ts";
 import type { Tool } from "./tools.ts";
 
 export interface ModelOptions {
@@ -12,31 +15,43 @@ export interface ModelOptions {
   /** A fingerprint of the prompt. */
   version: string;
   tools?: readonly Tool[];
+  api?: SystemConfig["api"];
+}
+
+export interface ModelSystem extends System {
+  /** One call, with what it takes to go on from it. */
+  step(request: Request, signal: AbortSignal): Promise<Step>;
 }
 
 /** A model behind an OpenAI-compatible endpoint. Nothing is loaded or opened until the first call. */
-export function modelSystem(endpoint: Endpoint, { messages, version, tools = [] }: ModelOptions): System {
+export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSystem {
   const { model, params, timeout } = endpoint;
+  const { messages, version, tools = [] } = options;
   const url = baseUrl(endpoint);
+  const api: Api = options.api === "responses" ? responses : chat;
   const offered = tools.length === 0 ? undefined : tools.map((tool) => ({ type: "function", function: tool }));
   let opened: Promise<[Post, Pricer]> | undefined;
+
+  async function step(request: Request, signal: AbortSignal): Promise<Step> {
+    const [post, price] = await (opened ??= Promise.all([connect(endpoint), pricer(model, endpoint.price, url)]));
+    const started = performance.now();
+    const { answer, ...rest } = api.read(await post(api.path, api.body(request), signal));
+    answer.latency_ms = performance.now() - started;
+    answer.cost_usd = endpoint.price ? price(answer) : answer.cost_usd ?? price(answer);
+    return { answer, ...rest };
+  }
+
   return {
     label: model,
     model,
     params,
-    version,
+    version: api === chat ? version : `${version}-${options.api}`,
     sealed: true,
     endpoint: url,
     timeout,
     secrets: [apiKey(endpoint) ?? "", new URL(url).password],
-    request: (testCase) => ({ model, messages: messages(testCase), tools: offered, ...params }),
-    async answer(_testCase, { request, signal }) {
-      const [post, price] = await (opened ??= Promise.all([connect(endpoint), pricer(model, endpoint.price, url)]));
-      const started = performance.now();
-      const answer = readCompletion(await post("/chat/completions", request, signal));
-      answer.latency_ms = performance.now() - started;
-      answer.cost_usd = endpoint.price ? price(answer) : answer.cost_usd ?? price(answer);
-      return answer;
-    },
+    request: (testCase) => ({ model, messages: messages(testCase), tools: offered, ...params, ...api.mark }),
+    step,
+    answer: async (_testCase, { request, signal }) => (await step(request, signal)).answer,
   };
 }

@@ -1,25 +1,47 @@
+import { InputError } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
 import type { Suite } from "../suite/suite.ts";
-import { functionSystem } from "./function.ts";
-import { modelSystem } from "./model.ts";
-import { compilePrompt } from "./prompt.ts";
-import { recordedSystem } from "./recorded.ts";
+import type { Ladder } from "./agent/ladder.ts";
 import type { System } from "./system.ts";
-import type { Rung } from "./tools.ts";
+import { definitionOf, hasResults, type Rung, usesTools } from "./tools.ts";
 
-/** The system that a suite describes. Close it after use. */
-export async function openSystem(suite: Suite, _rung: Rung): Promise<System> {
-  const { system: config, folder, prompt, tools } = suite;
-  if (config.module !== undefined) return await functionSystem(config.module, config, folder);
-  if (config.recorded !== undefined) return await recordedSystem(config.recorded, config, folder);
-  return modelSystem({ ...config, model: config.model! }, {
-    messages: compilePrompt(prompt, suite.cases),
-    version: digest([prompt.map(({ role, content }) => [role, content]), suite.context, tools]),
-    tools,
-  });
+/** The system that a suite describes. Each kind is loaded when it is used. Close it afterwards. */
+export async function openSystem(suite: Suite, rung: Rung): Promise<System> {
+  const { system: config, folder } = suite;
+  if (config.recorded !== undefined) {
+    return await (await import("./recorded.ts")).recordedSystem(config.recorded, config, folder);
+  }
+  if (!runsTools(suite)) {
+    if (!suite.tools.some(hasResults)) return await answering(suite);
+    throw new InputError(
+      "tools: mock and run need a system that can call back: a model, a module, or a command with persistent: true",
+      suite,
+    );
+  }
+  const ladder = await (await import("./agent/ladder.ts")).openLadder(suite, rung);
+  return ladder.around(await answering(suite, ladder));
 }
 
 /** Whether the suite's tools are run, so that the rung shapes its samples. */
-export function runsTools(_suite: Suite): boolean {
-  return false;
+export function runsTools({ system, tools, cases }: Suite): boolean {
+  const isOutOfReach = system.recorded ?? system.url ?? (system.persistent ? undefined : system.command);
+  return !isOutOfReach && cases.some((testCase) => usesTools(testCase, tools));
+}
+
+async function answering(suite: Suite, ladder?: Ladder): Promise<System> {
+  const { system: config, prompt, tools, cases } = suite;
+  if (config.module !== undefined) return await (await import("./code/function.ts")).functionSystem(suite, ladder);
+  if (config.command !== undefined) return await (await import("./code/command.ts")).commandSystem(suite, ladder);
+  if (config.url !== undefined) return await (await import("./code/http.ts")).httpSystem(suite);
+
+  const [{ modelSystem }, { compilePrompt }] = await Promise.all([import("./model.ts"), import("./prompt.ts")]);
+  const definitions = tools.map(definitionOf);
+  const model = modelSystem({ ...config, model: config.model! }, {
+    messages: compilePrompt(prompt, cases),
+    version: digest([prompt.map(({ role, content }) => [role, content]), suite.context, definitions]),
+    tools: definitions,
+    api: config.api,
+  });
+  if (!ladder && !cases.some((testCase) => testCase.turns?.length)) return model;
+  return (await import("./agent/loop.ts")).conversing(model, ladder);
 }

@@ -31,5 +31,6 @@ function flatRate({ input, output, cached_input = input }: Price): Pricer {
   return ({ input_tokens, output_tokens, cached_tokens = 0 }) =>
     input_tokens === undefined || output_tokens === undefined
       ? undefined
-      : ((input_tokens - cached_tokens) * input + cached_tokens * cached_input + output_tokens * output) / 1e6;
+      : (Math.max(0, input_tokens - cached_tokens) * input + cached_tokens * cached_input + output_tokens * output) /
+        1e6;
 }

@@ -1,6 +1,9 @@
 import type { Case } from "../suite/case.ts";
 import type { Answer, Message } from "./answer.ts";
 
+/** Seconds that one attempt may take, unless the suite says otherwise. */
+export const DEFAULT_TIMEOUT_S = 120;
+
 /** Everything that shapes a case's samples, short of the endpoint. Its digest is their key in caches and recordings. */
 export interface Request {
   messages?: Message[];
@@ -28,7 +31,7 @@ export interface System {
   sealed: boolean;
   /** Where answers come from. Part of the cache's key, and not of a recording's. */
   endpoint?: string;
-  /** Seconds that one attempt may take. */
+  /** Seconds that one attempt may take. Infinite for a system that keeps the time itself. */
   timeout?: number;
   /** Values to keep out of every file and message, beyond the environment's evident secrets. */
   secrets?: string[];

@@ -53,3 +53,12 @@ export const toolSchema: z.ZodType<Tool> = z.preprocess((value: unknown) => {
 export function definitionOf({ mock: _mock, run: _run, ...definition }: Tool): Tool {
   return definition;
 }
+
+export function hasResults({ mock, run }: Tool): boolean {
+  return mock !== undefined || run !== undefined;
+}
+
+/** Whether a case's tool calls get results. Where they do not, the first calls are the answer. */
+export function usesTools({ tool_results, tool_trace }: Case, tools: readonly Tool[]): boolean {
+  return tool_results !== undefined || tool_trace !== undefined || tools.some(hasResults);
+}

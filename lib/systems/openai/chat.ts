@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { isRecord } from "../../files/rows.ts";
-import type { Answer } from "../answer.ts";
 import { CallError } from "../system.ts";
-import { parseArguments } from "../transcript.ts";
-import { answerFromError, type Refusal } from "./errors.ts";
+import { parseArguments, textOf } from "../transcript.ts";
+import { type Api, type Reply, type Step, withoutReasoning } from "./api.ts";
+import { answerFromError, isError } from "./errors.ts";
 
 const count = z.number().nullish();
 
@@ -12,12 +11,13 @@ const completionSchema = z.object({
   choices: z.tuple([z.object({
     finish_reason: z.string().nullish(),
     error: z.unknown().optional(),
-    message: z.object({
-      content: z.union([z.string(), z.array(z.object({ type: z.string(), text: z.string().optional() }))]).nullish(),
+    message: z.looseObject({
+      content: z.union([z.string(), z.array(z.unknown())]).nullish(),
       refusal: z.string().nullish(),
-      tool_calls: z.array(z.object({
-        function: z.object({ name: z.string(), arguments: z.unknown().optional() }).optional(),
-        custom: z.object({ name: z.string(), input: z.string() }).optional(),
+      tool_calls: z.array(z.looseObject({
+        id: z.string().nullish(),
+        function: z.looseObject({ name: z.string(), arguments: z.unknown().optional() }).nullish(),
+        custom: z.looseObject({ name: z.string(), input: z.string() }).nullish(),
       })).nullish(),
     }).nullish(),
   })], z.unknown()),
@@ -30,42 +30,37 @@ const completionSchema = z.object({
   }).nullish(),
 });
 
-/** Reads a Chat Completions reply. */
-export function readCompletion(reply: Refusal): Answer {
-  if (reply.status !== 200 || (isRecord(reply.body) && reply.body.error)) return answerFromError(reply);
+/** OpenAI's Chat Completions API, and the many servers that copy it. */
+export const chat: Api = { path: "/chat/completions", body: (request) => request, read };
+
+function read(reply: Reply): Step {
+  if (isError(reply)) return { answer: answerFromError(reply) };
   const parsed = completionSchema.safeParse(reply.body);
   if (!parsed.success) throw new CallError(`the reply is no chat completion: ${JSON.stringify(reply.body)}`);
   const { model, choices: [{ message, finish_reason, error }], usage } = parsed.data;
   if (error || finish_reason === "error") {
-    return answerFromError({ ...reply, body: error ?? "the provider failed while it was answering" });
+    return { answer: answerFromError({ ...reply, body: error ?? "the provider failed while it was answering" }) };
   }
-  const content = message?.content ?? message?.refusal ?? undefined;
-  const calls = message?.tool_calls ?? [];
-  if (
-    !message?.refusal && finish_reason !== "content_filter" && (!message || !(content || calls[0] || finish_reason))
-  ) {
-    throw new CallError("the reply holds no answer");
-  }
-  const text = Array.isArray(content) ? content.map((part) => part.type === "text" ? part.text : "").join("") : content;
+  const text = textOf(message?.content) || message?.refusal || "";
+  // Some servers leave a call's id empty, and a result could then not name it.
+  const calls = (message?.tool_calls ?? []).map((call) => ({ ...call, id: call.id || crypto.randomUUID() }));
+  const isAnswer = finish_reason === "content_filter" || (message && (text || calls.length > 0 || finish_reason));
+  if (!isAnswer) throw new CallError("the reply holds no answer");
   return {
-    output: withoutReasoning(text || message?.refusal || ""),
-    model: model || undefined,
-    finish_reason: message?.refusal ? "refusal" : finish_reason ?? undefined,
-    input_tokens: usage?.prompt_tokens ?? undefined,
-    cached_tokens: usage?.prompt_tokens_details?.cached_tokens || undefined,
-    output_tokens: usage?.completion_tokens ?? undefined,
-    cost_usd: usage?.cost ?? undefined,
-    tool_calls: calls.length === 0 ? undefined : calls.map((call) => ({
-      name: call.function?.name ?? call.custom?.name ?? "",
-      arguments: call.custom?.input ?? parseArguments(call.function?.arguments),
-    })),
+    answer: {
+      output: withoutReasoning(text),
+      model: model || undefined,
+      finish_reason: message?.refusal ? "refusal" : finish_reason ?? undefined,
+      input_tokens: usage?.prompt_tokens ?? undefined,
+      cached_tokens: usage?.prompt_tokens_details?.cached_tokens || undefined,
+      output_tokens: usage?.completion_tokens ?? undefined,
+      cost_usd: usage?.cost ?? undefined,
+      tool_calls: calls.length === 0 ? undefined : calls.map((call) => ({
+        name: call.function?.name ?? call.custom?.name ?? "",
+        arguments: call.custom?.input ?? parseArguments(call.function?.arguments),
+      })),
+    },
+    message: { role: "assistant", ...message, tool_calls: calls.length === 0 ? undefined : calls },
+    call_ids: calls.map((call) => call.id),
   };
-}
-
-/** Takes off the thinking that some servers leave at the start of the text. Thinking that never ends leaves nothing. */
-export function withoutReasoning(text: string): string {
-  const tag = /^\s*<(think|thinking)>/.exec(text)?.[1];
-  if (!tag) return text;
-  const end = text.indexOf(`</${tag}>`);
-  return end < 0 ? "" : text.slice(end + tag.length + 3).trimStart();
 }

@@ -1,12 +1,13 @@
-import { InputError, messageOf } from "../../files/errors.ts";
+import { InputError } from "../../files/errors.ts";
 import type { Endpoint } from "../endpoint.ts";
+import { noReply } from "../status.ts";
 import { CallError } from "../system.ts";
-import type { Refusal } from "./errors.ts";
+import type { Reply } from "./api.ts";
 
 const OPENAI = "https://api.openai.com/v1";
 
 /** Posts a body and gives the reply, whatever its status. Throws a `CallError` where none came. */
-export type Post = (path: string, body: object, signal: AbortSignal) => Promise<Refusal>;
+export type Post = (path: string, body: object, signal: AbortSignal) => Promise<Reply>;
 
 /** The URL that an endpoint's calls go to. */
 export function baseUrl(endpoint: Endpoint): string {
@@ -57,8 +58,7 @@ export async function connect(endpoint: Endpoint): Promise<Post> {
       if (error instanceof APIError && error.status !== undefined) {
         return { status: error.status, body: (error.error as { body: unknown }).body, headers: error.headers };
       }
-      const cause = error instanceof Error && error.cause instanceof Error ? error.cause.cause ?? error.cause : error;
-      throw new CallError(`no reply from ${new URL(url).origin}: ${messageOf(cause).replace(/ for url \(.*?\)/, "")}`);
+      throw noReply(url, error);
     }
   };
 }

@@ -1,0 +1,109 @@
+import { basename } from "node:path";
+import { InputError, unknownName } from "../../files/errors.ts";
+import { digest } from "../../files/hash.ts";
+import type { Case } from "../../suite/case.ts";
+import type { Suite } from "../../suite/suite.ts";
+import type { System } from "../system.ts";
+import { type Rung, usesTools } from "../tools.ts";
+import { replayed, scripted } from "./responders.ts";
+import { type Responder, Session } from "./session.ts";
+import { Traces } from "./traces.ts";
+
+const DEFAULT_MAX_STEPS = 20;
+
+/** A suite's tools on one rung. */
+export interface Ladder {
+  rung: Rung;
+  /** Whether a case's calls get results. */
+  serves(testCase: Case): boolean;
+  begin(testCase: Case): Session;
+  /** Takes note of a sample that has come to its end. */
+  end(testCase: Case, sample: number, session: Session): void;
+  /** A system that uses these tools, with them in its requests and its version. */
+  around(system: System): System;
+}
+
+/** Where one rung's outcomes come from. */
+interface Source {
+  /** A fingerprint of what all cases share. Null if it cannot be seen. */
+  version?: string | null;
+  /** All that shapes a case's outcomes. */
+  request?(testCase: Case): unknown;
+  responder(testCase: Case): Responder;
+  end?: Ladder["end"];
+  close?(system: System): Promise<void>;
+}
+
+export async function openLadder(suite: Suite, rung: Rung): Promise<Ladder> {
+  const { tools, system: { max_steps = DEFAULT_MAX_STEPS } } = suite;
+  const names = tools.map((tool) => tool.name);
+  const source = await { mock, replay, live }[rung](suite);
+  const unanswered = rung === "mock" ? "unscripted_call" : "unrecorded_call";
+  const serves = (testCase: Case) => usesTools(testCase, tools);
+  return {
+    rung,
+    serves,
+    begin: (testCase) => new Session(source.responder(testCase), { names, max_steps, unanswered }),
+    end: source.end ?? (() => {}),
+    around: (system) => ({
+      ...system,
+      version: versionWith(system.version, source.version, suite.system.max_steps),
+      sealed: system.sealed && rung !== "live",
+      request: (testCase) => ({
+        ...system.request(testCase),
+        ladder: serves(testCase) ? { rung, max_steps, names, results: source.request?.(testCase) } : undefined,
+      }),
+      async close() {
+        await Promise.all([system.close?.(), source.close?.(system)]);
+      },
+    }),
+  };
+}
+
+/** Where only cases bring results, the version stays the system's own: adding such a case is no change of prompt. */
+function versionWith(own: string | null, tools: string | null | undefined, maxSteps?: number): string | null {
+  if (own === null || tools === null) return null;
+  return tools === undefined && maxSteps === undefined ? own : digest([own, tools, maxSteps]);
+}
+
+function mock(suite: Suite): Source {
+  const names = suite.tools.map((tool) => tool.name);
+  for (const { id, tool_results = [] } of names.length > 0 ? suite.cases : []) {
+    const unknown = tool_results.find(({ name }) => !names.includes(name));
+    if (unknown) throw new InputError(`tool_results of "${id}": ${unknownName("tool", unknown.name, names)}`, suite);
+  }
+  const shared = suite.tools.flatMap(({ name, mock = [] }) => mock.map((entry) => ({ name, ...entry })));
+  const version = shared.length > 0 ? digest(shared) : undefined;
+  return {
+    version,
+    request: ({ tool_results, tool_trace }) => [tool_results, version, tool_trace],
+    responder({ tool_results = [], tool_trace = [] }) {
+      const [fromScript, fromTrace] = [scripted([tool_results, shared]), replayed([tool_trace])];
+      return (name, args) => fromScript(name, args) ?? fromTrace(name, args);
+    },
+  };
+}
+
+function replay(suite: Suite): Source {
+  const traces = new Traces(suite);
+  // Every call would fail on both sides, and the gate would have nothing to compare.
+  if (suite.cases.every((testCase) => traces.of(testCase).length === 0)) {
+    const how = `run the live tier, which writes ${basename(traces.file)}, or give cases a tool_trace`;
+    throw new InputError(`the replay rung has no trace of these cases: ${how}`, suite);
+  }
+  return { request: (testCase) => traces.of(testCase), responder: (testCase) => replayed(traces.of(testCase)) };
+}
+
+async function live(suite: Suite): Promise<Source> {
+  const traces = new Traces(suite);
+  const tools = await (await import("./live.ts")).liveTools(suite);
+  return {
+    version: tools.version,
+    responder: tools.responder,
+    end: (testCase, sample, session) => traces.add(testCase, sample, session.served),
+    async close(system) {
+      await tools.close();
+      traces.save(system.secrets);
+    },
+  };
+}

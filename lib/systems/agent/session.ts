@@ -1,0 +1,59 @@
+import { unknownName } from "../../files/errors.ts";
+import { isRecord } from "../../files/rows.ts";
+import type { ToolCall } from "../answer.ts";
+
+/** What came of a tool call. */
+export type Outcome = Pick<ToolCall, "result" | "error">;
+
+/** Gives one sample's calls their outcomes, or nothing for a call that it knows nothing of. */
+export type Responder = (name: string, args: Record<string, unknown>) => Outcome | Promise<Outcome> | undefined;
+
+export interface SessionRules {
+  /** The suite's tools. Where it lists none, any name may be called. */
+  names: readonly string[];
+  max_steps: number;
+  /** The finish reason for a call that gets no outcome. */
+  unanswered: "unscripted_call" | "unrecorded_call";
+}
+
+/** The tool calls of one sample. */
+export class Session {
+  readonly calls: ToolCall[] = [];
+  /** Those that reached a tool, a script or a trace. */
+  readonly served: ToolCall[] = [];
+  /** Why the sample cannot go on. Its last call is the cause. */
+  halted?: SessionRules["unanswered"] | "step_limit";
+  #respond: Responder;
+  #rules: SessionRules;
+
+  constructor(respond: Responder, rules: SessionRules) {
+    this.#respond = respond;
+    this.#rules = rules;
+  }
+
+  /** Makes a call. There is no outcome once the sample has halted. */
+  async call(name: string, args: unknown): Promise<Outcome | undefined> {
+    if (this.halted) return undefined;
+    const call: ToolCall = { name, arguments: structuredClone(args) };
+    this.calls.push(call);
+    const pending = this.#outcomeOf(call);
+    if (!pending) return undefined;
+    const { result = null, error } = await pending;
+    const outcome = error === undefined ? { result } : { error };
+    Object.assign(call, outcome);
+    // A copy, or the caller could change a script for every later sample.
+    return structuredClone(outcome);
+  }
+
+  #outcomeOf(call: ToolCall): ReturnType<Responder> {
+    const { names, max_steps, unanswered } = this.#rules;
+    if (this.calls.length > max_steps) return void (this.halted = "step_limit");
+    // A malformed call gets the same error on every rung, and the agent may mend it.
+    if (names.length > 0 && !names.includes(call.name)) return { error: unknownName("tool", call.name, names) };
+    if (!isRecord(call.arguments)) return { error: "the arguments are not a JSON object" };
+    const outcome = this.#respond(call.name, call.arguments);
+    if (outcome) this.served.push(call);
+    else this.halted = unanswered;
+    return outcome;
+  }
+}

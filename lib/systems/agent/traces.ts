@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { InputError } from "../../files/errors.ts";
+import { canonical, digest } from "../../files/hash.ts";
+import { jsonLines } from "../../files/rows.ts";
+import { redactor } from "../../files/secrets.ts";
+import { exists, writeWhole } from "../../files/text.ts";
+import { requireVersion, validate } from "../../files/validate.ts";
+import type { Case } from "../../suite/case.ts";
+import type { Suite } from "../../suite/suite.ts";
+import type { ToolCall } from "../answer.ts";
+import { type ToolResult, toolResultSchema } from "../tools.ts";
+
+const FORMAT = "errorbar-traces";
+const VERSION = 1;
+
+const entrySchema = z.object({
+  case_id: z.string(),
+  /** A digest of what the user said. A trace of another question is not replayed. */
+  asked: z.string(),
+  /** The calls of each sample that differs from those before it. */
+  traces: z.array(z.array(toolResultSchema)),
+});
+
+type Entry = z.output<typeof entrySchema>;
+
+const askedIn = ({ input, turns }: Case) => digest([input, turns]);
+
+/** What the real tools answered, in a file beside the suite: written on the `live` rung and read on `replay`. */
+export class Traces {
+  readonly file: string;
+  #stored = new Map<string, Entry>();
+  #fresh = new Map<Case, ToolCall[][]>();
+
+  constructor({ folder, name }: Suite) {
+    const file = this.file = join(folder, `${name}.traces.jsonl`);
+    if (!exists(file)) return;
+    const rows = jsonLines(file);
+    const header = rows.next().value?.value;
+    if (header?.format !== FORMAT) throw new InputError("this is no file of tool traces", { file, line: 1 });
+    requireVersion(header.version, VERSION, { file, line: 1 });
+    for (const { value, line } of rows) {
+      const entry = validate(entrySchema, value, () => ({ file, line }));
+      this.#stored.set(entry.case_id, entry);
+    }
+  }
+
+  /** The traces to replay for a case. Its own comes from an incident, and stands alone. */
+  of(testCase: Case): ToolResult[][] {
+    if (testCase.tool_trace) return [testCase.tool_trace];
+    const entry = this.#stored.get(testCase.id);
+    return entry?.asked === askedIn(testCase) ? entry.traces : [];
+  }
+
+  add(testCase: Case, sample: number, calls: ToolCall[]): void {
+    this.#fresh.getOrInsert(testCase, [])[sample] = calls;
+  }
+
+  /** Writes the file, with the traces of each case that has just run in place of its old ones. */
+  save(secrets?: readonly string[]): void {
+    if (this.#fresh.size === 0) return;
+    const redact = redactor(secrets);
+    const clean = (_key: string, value: unknown) => typeof value === "string" ? redact(value) : value;
+    for (const [testCase, samples] of this.#fresh) {
+      const distinct = new Set(samples.filter(Boolean).map(canonical));
+      const traces = Array.from(distinct, (trace) => JSON.parse(trace, clean));
+      this.#stored.set(testCase.id, { case_id: testCase.id, asked: askedIn(testCase), traces });
+    }
+    const lines = Array.from(
+      this.#stored.values(),
+      ({ case_id, ...rest }) => `{"case_id":${JSON.stringify(case_id)},${canonical(rest).slice(1)}\n`,
+    );
+    writeWhole(this.file, [`${JSON.stringify({ format: FORMAT, version: VERSION })}\n`, ...lines.sort()]);
+  }
+}

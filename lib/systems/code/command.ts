@@ -1,0 +1,32 @@
+import type { Suite } from "../../suite/suite.ts";
+import type { Ladder } from "../agent/ladder.ts";
+import { DEFAULT_TIMEOUT_S, type System } from "../system.ts";
+import { Children } from "./children.ts";
+import { type Code, codeSystem } from "./code.ts";
+import { Persistent } from "./persistent.ts";
+import { readReply } from "./reply.ts";
+import { visibleCode } from "./visible.ts";
+
+/** A program in any language: a process for each sample, or one for them all. Nothing starts until the first call. */
+export function commandSystem(suite: Suite, ladder?: Ladder): Promise<System> {
+  const { command = [], persistent, reply, sources, timeout = DEFAULT_TIMEOUT_S } = suite.system;
+  const children = new Children(suite.folder);
+  const server = persistent ? new Persistent(command, children, timeout) : undefined;
+  const seen = visibleCode(command, suite, sources === undefined ? "around" : "named");
+  const code: Code = {
+    label: command.join(" "),
+    seen: seen && [seen, persistent, reply],
+    // The time limit is kept here, where the child's stderr can be reported with it.
+    timeout: Infinity,
+    async call(testCase, context) {
+      if (server) return await server.call(testCase, context);
+      const limits = { timeout, signal: context.signal, env: { ERRORBAR_SAMPLE: String(context.sample) } };
+      return readReply(await children.run(command, JSON.stringify(testCase), limits), reply);
+    },
+    async close() {
+      await server?.close();
+      await children.close();
+    },
+  };
+  return codeSystem(code, suite, ladder);
+}

@@ -1,0 +1,110 @@
+import { valueAt } from "../../checks/json.ts";
+import { InputError } from "../../files/errors.ts";
+import { digest } from "../../files/hash.ts";
+import { isRecord } from "../../files/rows.ts";
+import type { Case } from "../../suite/case.ts";
+import type { Suite } from "../../suite/suite.ts";
+import type { Answer } from "../answer.ts";
+import { conversation } from "../prompt.ts";
+import { kindOfStatus, noReply, retryAfter } from "../status.ts";
+import { CallError, type System } from "../system.ts";
+import { asText, compileTemplate } from "../template.ts";
+import { codeSystem, questionOf } from "./code.ts";
+import { readBounded, readReply } from "./reply.ts";
+
+const VARIABLE = /\$\{(\w+)\}/g;
+const LONE_FIELD = /^\{\{\s*([\w.]+)\s*\}\}$/;
+const CREDENTIAL = /auth|key|token|secret|cookie|password/i;
+
+const valueOf = (variable: string) => Deno.env.get(variable)?.trim() ?? "";
+const expand = (text: string) => text.replace(VARIABLE, (_, variable) => valueOf(variable));
+const variablesIn = (text: string) => Array.from(text.matchAll(VARIABLE), (match) => match[1]!);
+
+/** A service behind a URL. Its variables need not be set until it is called, so a recording replays without them. */
+export function httpSystem(suite: Suite): Promise<System> {
+  const { url = "", method = "POST", headers = {}, body, reply, sources, timeout } = suite.system;
+  const render = body === undefined ? (testCase: Case) => testCase : compileBody(body, suite);
+  const address = expand(url);
+  const sent = Object.entries(headers).map(([name, value]) => [name, expand(value)] as [string, string]);
+  const variables = [url, ...Object.values(headers)].flatMap(variablesIn);
+  const unset = variables.find((variable) => !valueOf(variable));
+  const credentials = Object.entries(headers).filter(([name]) => CREDENTIAL.test(name)).map(([, value]) => value);
+  let prepared: Headers | undefined;
+
+  async function call(testCase: Case, signal: AbortSignal): Promise<Answer> {
+    if (unset) throw new CallError(`${unset} is not set`, "fatal");
+    prepared ??= prepare(address, sent, suite);
+    const fields = render(testCase);
+    const target = method === "GET" ? withQuery(address, fields) : address;
+    const payload = method === "GET" ? undefined : JSON.stringify(fields);
+    // A redirect is not followed, since the headers would go with it.
+    const options = { method, headers: prepared, body: payload, signal, redirect: "manual" } as const;
+    const [response, text] = await fetch(target, options)
+      .then(async (response) => [response, await readBounded(response.body)] as const)
+      .catch((error) => Promise.reject(error instanceof CallError ? error : noReply(address, error)));
+    if (!response.ok) throw statusError(response, text);
+    if (reply === undefined && response.headers.get("content-type")?.startsWith("text/html")) {
+      throw new CallError(`the reply is a web page. If that is the answer, set reply: text. It reads: ${text}`);
+    }
+    return readReply(text, reply);
+  }
+
+  return codeSystem({
+    label: url.replace(/\?.*/, "").replace(/\/\/[^/]*@/, "//"),
+    // Nothing of a service can be seen but what `sources` lists.
+    seen: sources === undefined ? null : [url, method, headers, body, reply],
+    endpoint: digest([address, sent.filter(([name]) => !CREDENTIAL.test(name))]),
+    secrets: credentials.flatMap((value) => [expand(value), ...variablesIn(value).map(valueOf)]),
+    timeout,
+    call: (testCase, { signal }) => call(testCase, signal),
+  }, suite);
+}
+
+/** The messages do not quote the values, which may be secret. */
+function prepare(address: string, headers: [string, string][], suite: Suite): Headers {
+  if (!/^https?:\/\//.test(address) || !URL.canParse(address)) {
+    throw new InputError("system.url: expected a URL that starts with http:// or https://", suite);
+  }
+  const prepared = new Headers({ "content-type": "application/json" });
+  for (const [name, value] of headers) {
+    try {
+      prepared.set(name, value);
+    } catch {
+      throw new InputError(`system.headers: ${name} has a character that a header cannot hold`, suite);
+    }
+  }
+  return prepared;
+}
+
+function withQuery(address: string, fields: unknown): URL {
+  const url = new URL(address);
+  for (const [name, value] of Object.entries(isRecord(fields) ? fields : {})) {
+    if (value !== undefined) url.searchParams.set(name, asText(value));
+  }
+  return url;
+}
+
+function statusError({ status, headers }: Response, text: string): CallError {
+  if (status < 400) return new CallError(`HTTP ${status}: give the URL that it redirects to`, "fatal");
+  const wait = retryAfter(headers);
+  return new CallError(`HTTP ${status}: ${text}`, kindOfStatus(status, wait), wait);
+}
+
+/** Each string in the body is filled in by itself, so a case's text can never break the JSON around it. */
+function compileBody(body: unknown, suite: Suite): (testCase: Case) => unknown {
+  const fieldsOf = (testCase: Case) => ({ messages: conversation(testCase.input), ...testCase });
+  const all = suite.cases.map((testCase) => fieldsOf(questionOf(testCase)));
+  const compile = (part: unknown): (fields: object) => unknown => {
+    if (typeof part === "string") {
+      const render = compileTemplate(part, all, { file: suite.file });
+      const path = LONE_FIELD.exec(part)?.[1];
+      return path === undefined ? render : (fields) => valueAt(fields, path);
+    }
+    if (typeof part !== "object" || part === null) return () => part;
+    const inner = Object.entries(part).map(([key, value]) => [key, compile(value)] as const);
+    if (Array.isArray(part)) return (fields) => inner.map(([, render]) => render(fields));
+    return (fields) => Object.fromEntries(inner.map(([key, render]) => [key, render(fields)]));
+  };
+  const render = compile(body);
+  return (testCase) => render(fieldsOf(testCase));
+}

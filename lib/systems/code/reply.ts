@@ -1,0 +1,69 @@
+import { valueAt } from "../../checks/json.ts";
+import { InputError, messageOf } from "../../files/errors.ts";
+import { fromCell } from "../../files/fields.ts";
+import { LIMITS, tooDeep } from "../../files/limits.ts";
+import { isRecord } from "../../files/rows.ts";
+import { validate } from "../../files/validate.ts";
+import { type Answer, answerSchema, givenAnswerSchema } from "../answer.ts";
+import type { SystemConfig } from "../config.ts";
+import { CallError } from "../system.ts";
+
+/** Room for the longest output, with its escapes and the fields beside it. */
+export const LONGEST_REPLY = 4 * LIMITS.output_characters;
+
+/** Fields that a system's own JSON could well have beside `output`, and those that mark an answer object. */
+const COMMONPLACE = ["output", "model", "finish_reason", "passed", "reason"];
+const TELLING = [...Object.keys(answerSchema.shape), "usage"].filter((key) => !COMMONPLACE.includes(key));
+
+/** What a user's code returned, as an answer. */
+export function toAnswer(value: unknown): Answer {
+  if (typeof value === "string") return { output: value };
+  try {
+    if (tooDeep(value)) throw new Error(`it is nested over ${LIMITS.nesting} levels deep`);
+    return validate(givenAnswerSchema, value);
+  } catch (error) {
+    throw new CallError(`expected text or an object with "output" from the system: ${messageOf(error)}`);
+  }
+}
+
+/** Reads what a command printed or an endpoint sent, as the suite's `reply` says. */
+export function readReply(text: string, format: SystemConfig["reply"]): Answer {
+  if (format === "text") return { output: text };
+  const value = fromCell(text);
+  if (format === undefined) return isRecord(value) && isAnswerObject(value) ? toAnswer(value) : { output: text };
+  if (typeof value === "string") throw new CallError(`the reply is not JSON: ${text}`);
+  if (format === "answer") return toAnswer(value);
+  const fields = Object.fromEntries(Object.entries(format).map(([field, path]) => [field, valueAt(value, path)]));
+  if ((fields.output ?? fields.tool_calls ?? null) === null) {
+    throw new CallError(`the reply has nothing at ${format.output}: ${text}`);
+  }
+  return toAnswer(fields);
+}
+
+/** Where the object could as well be the system's own JSON, a guess would grade the wrong text, so none is made. */
+function isAnswerObject(value: Record<string, unknown>): boolean {
+  if (!("output" in value)) return false;
+  const keys = Object.keys(value);
+  const isTelling = keys.some((key) => TELLING.includes(key));
+  const isForeign = keys.some((key) => !TELLING.includes(key) && !COMMONPLACE.includes(key));
+  if (isTelling !== isForeign) return isTelling;
+  throw new InputError(
+    `the system replied with JSON that has an "output" field. Under system, say which is to be graded: ` +
+      "reply: answer for that field, or reply: text for the whole JSON",
+  );
+}
+
+/** The text of a stream, which is given up at the limit. */
+export async function readBounded(stream: ReadableStream<Uint8Array> | null): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = "";
+  for await (const chunk of stream ?? []) {
+    text += decoder.decode(chunk, { stream: true });
+    if (text.length > LONGEST_REPLY) throw tooLong();
+  }
+  return text + decoder.decode();
+}
+
+export function tooLong(): CallError {
+  return new CallError(`the reply is over the limit of ${LONGEST_REPLY} characters`, "rejected");
+}

@@ -1,0 +1,49 @@
+import { hash } from "node:crypto";
+import { globSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { InputError } from "../../files/errors.ts";
+import { digest } from "../../files/hash.ts";
+import { readBytes } from "../../files/text.ts";
+import type { Suite } from "../../suite/suite.ts";
+
+const GENERATED = /(^|[\\/])(__pycache__|\.errorbar|\.git)([\\/]|$)|\.traces\.jsonl$/;
+
+/** Whether errorbar or an interpreter writes this file. In a fingerprint it would change with every run. */
+export function isGenerated(file: string, { root, folder, recording }: Suite): boolean {
+  const path = relative(root, file);
+  return GENERATED.test(path) || /^baselines[\\/][^\\/]*\.jsonl$/.test(path) ||
+    (recording !== undefined && file === resolve(folder, recording));
+}
+
+/** A fingerprint of the files that globs match. A folder stands for all that is in it. */
+export function fingerprint(globs: readonly string[], suite: Suite): string {
+  const { folder } = suite;
+  const files = globs.flatMap((glob) => {
+    const matched = globSync([glob, `${glob}/**`], { cwd: folder })
+      .map((file) => resolve(folder, file))
+      .filter((file) => !isGenerated(file, suite) && isFile(file));
+    // A glob that matches nothing would let the cache outlive every edit.
+    if (matched.length === 0) throw new InputError(`sources: "${glob}" matches no file in ${folder}`, suite);
+    return matched;
+  });
+  return digestOfFiles(files, folder);
+}
+
+/** The same wherever the project is checked out, and with either line ending. */
+export function digestOfFiles(files: Iterable<string>, folder: string): string {
+  const names = Array.from(new Set(files), (file) => relative(folder, file).replaceAll("\\", "/")).sort();
+  return digest(names.map((name) => [name, hash("sha256", contentOf(resolve(folder, name)), "hex")]));
+}
+
+/** A file's bytes as text, whatever its encoding. */
+export function contentOf(file: string): string {
+  return new TextDecoder("latin1").decode(readBytes(file)).replaceAll("\r\n", "\n");
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return Deno.statSync(path).isFile;
+  } catch {
+    return false;
+  }
+}

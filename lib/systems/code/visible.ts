@@ -1,0 +1,90 @@
+import { dirname, extname, isAbsolute, join, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { moduleFile } from "../../files/module.ts";
+import type { Suite } from "../../suite/suite.ts";
+import { contentOf, digestOfFiles, isFile, isGenerated } from "./sources.ts";
+
+const SCRIPT = /\.[cm]?[jt]sx?$/;
+const CODE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|cs|php|pl|sh|bash|lua|r|jl|exs?|swift|c|cc|cpp|h|jar)$/i;
+const TEMPLATE = /\.(prompty?|j2|jinja2?|liquid|mustache|hbs|tmpl)$|(^|[\\/])[^\\/]*prompt[^\\/]*([\\/][^\\/]+)?$/i;
+const NOT_THE_USERS = /^(\..*|node_modules|__pycache__|venv|site-packages|vendor|target)$/;
+const QUOTED_FILE = /["'`]([\w@./-]{1,200}\.(?!log\b)[a-z]\w{0,7})["'`]/gi;
+const IMPORTED = /\b(?:from|import|require)\s*\(?\s*["'](\.[\w@./-]{1,200})["']/g;
+/** Past this many entries a folder is no application's own, and nothing is claimed about it. */
+const MOST_ENTRIES = 5000;
+const ERRORBAR = import.meta.url.startsWith("file:") ? fileURLToPath(new URL("../..", import.meta.url)) : undefined;
+
+/**
+ * What can be seen of code: a function, a reference to a module, or a command. Null where that is nothing.
+ *
+ * `named` takes in the code that is named and no more, for when `sources` lists the rest. `around` also takes in what
+ * it imports, the files that it names, and for a command the code and prompts in its folder. That is enough to notice
+ * most edits, and never proof that there was none.
+ */
+export function visibleCode(
+  code: CallableFunction | string | readonly string[],
+  suite: Suite,
+  reach: "named" | "around" = "around",
+): unknown {
+  const { folder } = suite;
+  if (typeof code === "function") {
+    const home = reach === "around" && suite.file && SCRIPT.test(suite.file) && isFile(suite.file) ? suite.file : null;
+    return [code, home && digestOfFiles(reachable(importsOf(home, contentOf(home)), suite), folder)];
+  }
+  const named = typeof code === "string" ? [moduleFile(code, folder)] : namedIn(code as string[], suite);
+  const programs = named.filter((file) => CODE.test(file));
+  if (reach === "named") return [code, digestOfFiles(programs, folder)];
+  const beside = typeof code === "string" ? [] : filesUnder(new Set(programs.map(dirname)), suite);
+  // A data file alone, as in `npm run answer config.json`, shows nothing of the code.
+  const showsCode = programs.length > 0 || named.some((file) => /^(\.exe)?$/.test(extname(file)));
+  return beside && showsCode ? [code, digestOfFiles(reachable([...named, ...beside], suite), folder)] : null;
+}
+
+/** The files that a command's words name, also inside `sh -c "…"` and after Python's `-m`. */
+function namedIn(command: readonly string[], { folder, root }: Suite): string[] {
+  const words = command.flatMap((part) => [part, ...part.split(/[\s='"]+/)].filter((word, at) => !at || word !== part));
+  return words.flatMap((word, index) => {
+    const isInterpreter = index === 0 && !CODE.test(word) &&
+      (!/[\\/]/.test(word) || /venv|node_modules/.test(word) || (isAbsolute(word) && !word.startsWith(root + sep)));
+    if (isInterpreter || word.endsWith(".log")) return [];
+    const asModule = word.replaceAll(".", "/");
+    return words[index - 1] === "-m" ? [`${asModule}.py`, `${asModule}/__main__.py`] : [word];
+  }).map((word) => resolve(folder, word)).filter(isFile);
+}
+
+function filesUnder(folders: Set<string>, suite: Suite): string[] | null {
+  const files: string[] = [];
+  let entries = 0;
+  for (const folder of folders) {
+    for (const { name, isDirectory } of Deno.readDirSync(folder)) {
+      if (++entries > MOST_ENTRIES) return null;
+      const path = join(folder, name);
+      if (NOT_THE_USERS.test(name)) continue;
+      if (isDirectory) folders.add(path);
+      else if (CODE.test(name) || TEMPLATE.test(path.slice(suite.root.length))) files.push(path);
+    }
+  }
+  return files.filter(isFile);
+}
+
+/** Some files, and all that their code imports or names in turn. The suite's own file holds cases, which may change. */
+function reachable(start: readonly string[], suite: Suite): string[] {
+  const files = new Set(start);
+  const counts = (file: string) =>
+    file !== suite.file && !isGenerated(file, suite) && !(ERRORBAR && file.startsWith(ERRORBAR));
+  for (const file of files) {
+    if (!CODE.test(file) || !counts(file)) continue;
+    const text = contentOf(file);
+    const quoted = new Set(Array.from(text.matchAll(QUOTED_FILE), (match) => match[1]!));
+    const paths = [...quoted].flatMap((name) => [join(dirname(file), name), join(suite.folder, name)]);
+    for (const found of [...importsOf(file, text), ...paths.filter(isFile)]) files.add(found);
+  }
+  return [...files].filter(counts);
+}
+
+function importsOf(file: string, text: string): string[] {
+  return Array.from(text.matchAll(IMPORTED), (match) => {
+    const path = resolve(dirname(file), match[1]!);
+    return [path, `${path.replace(/\.js$/, "")}.ts`, `${path}.js`, `${path}/index.ts`, `${path}/index.js`].find(isFile);
+  }).filter((path) => path !== undefined);
+}
