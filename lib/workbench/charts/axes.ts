@@ -14,6 +14,11 @@ export function percentTick(fraction: number): string {
   return `${Number((fraction * 100).toFixed(2))}%`;
 }
 
+/** A difference of rates as a tick: `+5`, `-2.5`. */
+export function pointsTick(change: number): string {
+  return `${change > 0 ? "+" : ""}${Number((change * 100).toFixed(2))}`;
+}
+
 export function dollarTick(amount: number): string {
   return `$${Number(amount.toPrecision(3))}`;
 }

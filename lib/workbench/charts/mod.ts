@@ -5,6 +5,7 @@ export { expense } from "./expense.ts";
 export { floor } from "./floor.ts";
 export { gateCharts } from "./gate.ts";
 export { grid } from "./grid.ts";
+export { gains, holdout } from "./holdout.ts";
 export { agreement, confusion, corrected } from "./judge.ts";
 export { power } from "./power.ts";
 export { slices } from "./slices.ts";

@@ -3,13 +3,12 @@ import { grouped, percent, plural, points } from "../../files/words.ts";
 import type { Comparison } from "../../gate/decide/evidence.ts";
 import type { Outlook } from "../../gate/outlook.ts";
 import type { GateResult } from "../../gate/result.ts";
-import { signed } from "../../report/figures.ts";
 import { clusteredProportion } from "../../stats/agreement/estimate.ts";
 import { wilsonInterval } from "../../stats/binomial.ts";
 import { mean } from "../../stats/moments.ts";
 import { AMBER, BLUE, GREEN, GREY, RED } from "../display/palette.ts";
 import { rateOf } from "../verdicts.ts";
-import { around, percentTick, xAxis } from "./axes.ts";
+import { around, percentTick, pointsTick, xAxis } from "./axes.ts";
 import { type Chart, noChart } from "./chart.ts";
 import { forest } from "./forest.ts";
 import { frame } from "./frame.ts";
@@ -48,7 +47,6 @@ function changes({ slices, pass_rate }: GateResult): Chart {
     fill: BLUE,
     fillOpacity: 0.18,
   });
-  const tickFormat = (change: number) => signed(change).replace(/\.0$/, "");
   return frame({
     title: worse.length === 0
       ? "No slice is proven worse"
@@ -62,7 +60,7 @@ function changes({ slices, pass_rate }: GateResult): Chart {
       ),
       pass_rate.floor !== null && { label: "a drop that noise explains", colour: BLUE, shape: "square", opacity: 0.3 },
     ],
-    panels: [forest(rows, xAxis("Change in pass rate, points", { tickFormat }), [noise, Plot.ruleX([0])])],
+    panels: [forest(rows, xAxis("Change in pass rate, points", { tickFormat: pointsTick }), [noise, Plot.ruleX([0])])],
   });
 }
 

@@ -16,3 +16,8 @@ export const VERDICT_COLOURS: Record<Verdict, string> = {
   inconclusive: GREY,
   pass: GREEN,
 };
+
+/** A wash of a colour, over which text stays legible in either theme. */
+export function tint(colour: string, opacity = 0.12): string {
+  return `rgba(${colour.match(/\w\w/g)!.map((pair) => parseInt(pair, 16))},${opacity})`;
+}

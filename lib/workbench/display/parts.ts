@@ -28,7 +28,8 @@ export function tableHtml(head: readonly string[], rows: readonly (readonly stri
     const cells = row.map((text, column) => html`<td style="${styles[column]}">${text}</td>`);
     return html`<tr style="${STYLES.row}">${cells}</tr>`;
   });
-  const table = html`<table style="${STYLES.table}"><tr style="${STYLES.row}">${names}</tr>${body}</table>`;
+  const heading = head.some(Boolean) && html`<tr style="${STYLES.row}">${names}</tr>`;
+  const table = html`<table style="${STYLES.table}">${heading}${body}</table>`;
   return html`<div style="overflow-x:auto">${table}</div>`;
 }
 

@@ -1,7 +1,7 @@
 import type { Block, Report, Section } from "../../report/blocks.ts";
 import { safeLink } from "../../report/inert.ts";
 import { type Content, type Html, html } from "./html.ts";
-import { BLUE, VERDICT_COLOURS } from "./palette.ts";
+import { BLUE, tint, VERDICT_COLOURS } from "./palette.ts";
 import { fieldsHtml, foldedHtml, STYLES, tableHtml } from "./parts.ts";
 
 /** Any report as HTML that needs no style sheet. `afterLead` goes between the headline and the sections. */
@@ -10,10 +10,6 @@ export function reportHtml({ verdict, title, lead, sections }: Report, afterLead
   const banner = `padding:10px 14px;border-left:4px solid ${colour};border-radius:4px;background-color:${tint(colour)}`;
   const headline = html`<div style="font-size:16px;font-weight:600">${title}</div>`;
   return html`<div style="${banner}">${headline}${prose(lead)}</div>${afterLead}${sections.map(sectionHtml)}`;
-}
-
-function tint(colour: string): string {
-  return `rgba(${colour.match(/\w\w/g)!.map((pair) => parseInt(pair, 16))},0.12)`;
 }
 
 export function sectionHtml({ title, blocks, folded }: Section): Html {

@@ -1,0 +1,41 @@
+import { basename, join, relative } from "node:path";
+import { exists, InputError, jupyter, plural, writeWhole } from "../lib/mod.ts";
+import { type Command, defineCommand } from "./support/command.ts";
+import { notebooksIn, projectRoot, setUpJupyter } from "./support/jupyter.ts";
+import { print } from "./support/output.ts";
+
+export const command: Command = defineCommand({
+  usage: "notebooks [NOTEBOOK…] [options]",
+  about: "Runs each notebook (default: all in notebooks/) on the Deno kernel, with no browser.\n" +
+    "Exits 1 if any cell gives an error.",
+  options: {
+    write: { help: "save the new outputs in each notebook that ran without an error" },
+    html: { value: "DIR", help: "export each as a page" },
+    check: { help: "type-check the cells too" },
+  },
+}, async (values, paths, signal) => {
+  const root = projectRoot();
+  const files = paths.length > 0 ? paths : notebooksIn(root).map((file) => relative(Deno.cwd(), join(root, file)));
+  if (files.length === 0) {
+    throw new InputError("found no notebook in notebooks/: name one, or add them with errorbar init");
+  }
+  for (const file of files) {
+    if (!file.endsWith(".ipynb") || !exists(file)) throw new InputError("there is no such notebook", { file });
+  }
+
+  const complaints = values.check ? await jupyter.typeErrors(files, signal) : null;
+  if (complaints) print(complaints);
+  let failed = 0;
+  await jupyter.execute(await setUpJupyter(root, "headless", signal), files, {
+    html: values.html !== undefined,
+    signal,
+    onExecuted({ file, failure, notebook, page }) {
+      print(failure ? `FAILED ${file}: ${failure}` : `ok     ${file}`);
+      if (failure) failed++;
+      else if (values.write) writeWhole(file, notebook!);
+      if (page) writeWhole(join(values.html!, `${basename(file, ".ipynb")}.html`), page);
+    },
+  });
+  print(`${plural(files.length, "notebook")} run, ${failed} failed${complaints ? ", and there are type errors" : ""}.`);
+  return Number(failed > 0 || complaints !== null);
+});

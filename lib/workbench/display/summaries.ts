@@ -1,0 +1,133 @@
+// Reports of the values that no command prints.
+import { dollars, duration, grouped, percent, plural } from "../../files/words.ts";
+import type { Baseline } from "../../gate/baseline.ts";
+import type { RunRow } from "../../gate/history.ts";
+import type { Look } from "../../gate/holdout/looks.ts";
+import { type Block, type Report, section } from "../../report/blocks.ts";
+import { NONE, spread } from "../../report/figures.ts";
+import { excerpt, oneLine } from "../../report/inert.ts";
+import { baselineJudgeSections } from "../../report/judge.ts";
+import { mean } from "../../stats/moments.ts";
+import type { Case } from "../../suite/case.ts";
+import { checksOf, isCritical, samplesPerRun, type Suite } from "../../suite/suite.ts";
+import { asText } from "../../systems/template.ts";
+import { habitOf, rateOf, runRates, verdictsOf } from "../verdicts.ts";
+
+const ROWS_SHOWN = 20;
+const CASES_SHOWN = 5;
+
+/** The cases that are held out are counted, and never shown. */
+export function suiteReport(suite: Suite): Report {
+  const { name, description, system, cases, prompt, judge } = suite;
+  const visible = cases.filter((testCase) => !testCase.holdout), hidden = cases.length - visible.length;
+  const tagged = visible.flatMap((testCase) => (testCase.tags ?? []).map((tag) => ({ tag, testCase })));
+  const checkNames = (members: readonly Case[]) =>
+    [...new Set(members.flatMap((testCase) => checksOf(suite, testCase).map((check) => Object.keys(check)[0])))].join(
+      ", ",
+    );
+  const slices = [...Map.groupBy(tagged, ({ tag }) => tag)].map(([tag, entries]) => {
+    const members = entries.map(({ testCase }) => testCase), critical = members.every((one) => isCritical(suite, one));
+    const samples = members.reduce((most, testCase) => Math.max(most, samplesPerRun(suite, testCase)), 1);
+    return [critical ? `${tag} (critical)` : tag, grouped(members.length), grouped(samples), checkNames(members)];
+  });
+  const examples = visible.slice(0, CASES_SHOWN)
+    .map((testCase) => [testCase.id, excerpt(oneLine(asText(testCase.input)), 120), checkNames([testCase])]);
+  return {
+    title: `SUITE: ${name}`,
+    lead: `${description ? `${description} ` : ""}${plural(visible.length, "case")}` +
+      `${hidden > 0 ? ` and ${grouped(hidden)} held out` : ""}${system.model ? `, on ${system.model}` : ""}.`,
+    sections: [
+      ...section(undefined, firstRows(["slice", "cases", "samples a run", "checks"], slices)),
+      ...section(
+        "The first cases",
+        [{ kind: "table", head: ["case", "input", "checks"], rows: examples }],
+        slices.length > 0,
+      ),
+      ...section("Prompt", [textsOf("messages", prompt.map(({ role, content }) => [role, content]))], true),
+      ...section("Judge", [judge && rubricBlock(judge)], true),
+    ],
+  };
+}
+
+export function rubricBlock({ models, rubric }: NonNullable<Suite["judge"]>): Block {
+  const summary = `rubric version ${rubric.version}`;
+  return {
+    kind: "case",
+    title: models.map(({ model }) => model).join(" + "),
+    summary,
+    fields: Object.entries(rubric.criteria),
+  };
+}
+
+function textsOf(title: string, fields: [string, string][]): Block | false {
+  return fields.length > 0 && { kind: "case", title, summary: "", fields };
+}
+
+export function baselineReport(baseline: Baseline): Report {
+  const { suite, runs, identity, cases } = baseline;
+  const graded = verdictsOf(baseline);
+  const { always = [], flaky = [], never = [] } = Object.groupBy(graded, (entry) => habitOf(entry.baseline));
+  const rates = runRates(graded).slice(0, 10);
+  const passing = graded.length === 0
+    ? "No case has an exact check."
+    : `${percent(mean(graded.map((entry) => rateOf(entry.baseline))))} pass: ${
+      plural(always.length, "case")
+    } always, ` +
+      `${grouped(flaky.length)} sometimes and ${grouped(never.length)} never.`;
+  return {
+    title: `BASELINE: ${suite}`,
+    lead: `${plural(runs, "run")} of ${plural(cases.length, "case")}${
+      identity.model ? ` on ${identity.model}` : ""
+    }. ${passing}`,
+    sections: [
+      ...section(undefined, [
+        rates.length > 1 && {
+          kind: "table",
+          head: ["run", ...rates.map((_, run) => `${run + 1}`)],
+          rows: [["pass rate", ...rates.map((rate) => percent(rate))]],
+        },
+      ]),
+      ...baselineJudgeSections(baseline),
+    ],
+  };
+}
+
+export function historyReport(runs: readonly RunRow[]): Report {
+  const rows = runs.toReversed().map((run) => [
+    `${run.run_id}`,
+    run.started_at.slice(0, 16).replace("T", " "),
+    `${run.suite}${run.tier === "pr" ? "" : ` (${run.tier})`}`,
+    run.prompt_version?.slice(0, 7) ?? NONE,
+    run.verdict ?? run.kind,
+    spread(run.pass_rate, null),
+    spread(run.cost_usd, null, dollars),
+    spread(run.latency_p95_ms, null, duration),
+  ]);
+  const head = ["run", "started, UTC", "suite", "version", "verdict", "pass rate", "cost a sample", "p95 latency"];
+  return {
+    title: "HISTORY",
+    lead: `${plural(runs.length, "run")}, the latest first.`,
+    sections: section(undefined, firstRows(head, rows)),
+  };
+}
+
+export function looksReport(looks: readonly Look[]): Report {
+  const rows = looks.toReversed().map(({ at, prompt_version, tuned, held_out }) => [
+    at.slice(0, 10),
+    prompt_version?.slice(0, 7) ?? NONE,
+    percent(tuned.candidate),
+    percent(held_out.candidate),
+  ]);
+  return {
+    title: "LOOKS",
+    lead: `${plural(looks.length, "look")} at the held-out cases, the latest first.`,
+    sections: section(undefined, firstRows(["day", "version", "tuned on", "held out"], rows)),
+  };
+}
+
+function firstRows(head: string[], rows: string[][]): (Block | false)[] {
+  return [
+    { kind: "table", head, rows: rows.slice(0, ROWS_SHOWN) },
+    rows.length > ROWS_SHOWN && { kind: "text", text: `And ${grouped(rows.length - ROWS_SHOWN)} more.` },
+  ];
+}

@@ -1,0 +1,64 @@
+// The engine's functions as the public API gives them: the same values, which also show well as a cell's.
+import { dirname, isAbsolute } from "node:path";
+import { getCallSites } from "node:util";
+import * as baselines from "../gate/baseline.ts";
+import * as gate from "../gate/gate.ts";
+import * as history from "../gate/history.ts";
+import * as looks from "../gate/holdout/looks.ts";
+import * as outlook from "../gate/outlook.ts";
+import * as production from "../gate/production.ts";
+import * as record from "../gate/record.ts";
+import * as upkeep from "../gate/upkeep.ts";
+import * as judge from "../judge/mod.ts";
+import * as load from "../suite/load.ts";
+import * as suites from "../suite/suite.ts";
+import { plainly, running, shown } from "./edge.ts";
+
+export const defineSuite: typeof suites.defineSuite = (definition) => {
+  const caller = getCallSites(2)[1];
+  const file = caller && isAbsolute(caller.scriptName) ? caller.scriptName : undefined;
+  return shown(
+    "suite",
+    suites.buildSuite(definition, file === undefined ? Deno.cwd() : dirname(file), () => ({ file })),
+  );
+};
+
+export const loadSuite: typeof load.loadSuite = async (path) =>
+  shown("suite", await plainly(() => load.loadSuite(path)));
+
+export const readBaseline: typeof baselines.readBaseline = (file) => shown("baseline", baselines.readBaseline(file));
+
+export const recordBaseline: typeof record.recordBaseline = async (suite, options = {}) =>
+  shown("baseline", await running(options, (options) => record.recordBaseline(suite, options)));
+
+export const updateBaseline: typeof record.updateBaseline = async (suite, baseline, options = {}) =>
+  shown("baseline", await running(options, (options) => record.updateBaseline(suite, baseline, options)));
+
+export const previewGate: typeof outlook.previewGate = async (...args) =>
+  shown("outlook", await plainly(() => outlook.previewGate(...args)));
+
+export const runGate: typeof gate.runGate = async (suite, baseline, options = {}) =>
+  shown("result", await running(options, (options) => gate.runGate(suite, baseline, options)));
+
+export const listRuns: typeof history.listRuns = (...args) => shown("history", history.listRuns(...args));
+
+export const readRun: typeof history.readRun = (...args) => shown("result", history.readRun(...args));
+
+export const checkOverfitting: typeof gate.checkOverfitting = async (suite, baseline, options = {}) =>
+  shown("overfitting", await running(options, (options) => gate.checkOverfitting(suite, baseline, options)));
+
+export const readLooks: typeof looks.readLooks = (file) => shown("looks", looks.readLooks(file));
+
+export const checkProduction: typeof production.checkProduction = async (...args) =>
+  shown("production", await plainly(() => production.checkProduction(...args)));
+
+export const checkUpkeep: typeof upkeep.checkUpkeep = async (...args) =>
+  shown("upkeep", await plainly(() => upkeep.checkUpkeep(...args)));
+
+export const calibrate: typeof judge.calibrate = (...args) => shown("calibration", judge.calibrate(...args));
+
+export const calibrateSuite: typeof judge.calibrateSuite = async (suite, options = {}) => {
+  const found = await running(options, (options) => judge.calibrateSuite(suite, options));
+  for (const calibration of [found.calibration, found.pairwise]) shown("calibration", calibration);
+  return shown("calibrations", found);
+};

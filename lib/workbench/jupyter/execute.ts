@@ -1,0 +1,42 @@
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { InfraError } from "../../files/errors.ts";
+import type { Jupyter } from "./install.ts";
+
+/** What came of running one notebook. */
+export interface Executed {
+  file: string;
+  /** The first error, with the number of its cell. */
+  failure: string | null;
+  /** The notebook's text with its new outputs, and the same as a page. Absent if it could not be read. */
+  notebook?: string;
+  page?: string | null;
+}
+
+export interface ExecuteOptions {
+  html?: boolean;
+  signal?: AbortSignal;
+  onExecuted: (executed: Executed) => void;
+}
+
+/** Runs notebooks one after another, each on a new kernel in its own folder. It writes none of them. */
+export async function execute(
+  { python, env }: Jupyter,
+  files: readonly string[],
+  options: ExecuteOptions,
+): Promise<void> {
+  const { html, signal, onExecuted } = options;
+  const script = join(import.meta.dirname!, "execute.py");
+  const args = [script, html ? "html" : "plain", ...files.map((file) => resolve(file))];
+  await using child = new Deno.Command(python, { args, env, signal, stdin: "null", stdout: "piped", stderr: "piped" })
+    .spawn();
+  const complaints = new Response(child.stderr).text();
+  let done = 0;
+  for await (const line of createInterface(Readable.from(child.stdout))) {
+    onExecuted({ file: files[done++]!, ...JSON.parse(line) });
+  }
+  const said = await complaints;
+  signal?.throwIfAborted();
+  if (done < files.length) throw new InfraError(`cannot run ${files[done]}: ${said.trim().split("\n").at(-1)}`);
+}

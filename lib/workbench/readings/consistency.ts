@@ -1,0 +1,71 @@
+import { InputError, unknownName } from "../../files/errors.ts";
+import { grouped, percent, plural } from "../../files/words.ts";
+import type { Baseline } from "../../gate/baseline.ts";
+import { compareConsistency, passesIn } from "../../gate/consistency.ts";
+import type { Report } from "../../report/blocks.ts";
+import { excerpt } from "../../report/inert.ts";
+import { passAllK, passAnyK } from "../../stats/consistency.ts";
+import type { Suite } from "../../suite/suite.ts";
+import { asText } from "../../systems/template.ts";
+import { countOf, largestK, rateOf, verdictsOf } from "../verdicts.ts";
+import { reading, unchecked } from "./reading.ts";
+
+const MOST_TRIES = 10;
+const ANSWERS_SHOWN = 6;
+
+/** How alike two answers to one case are, with pass^k and pass@k. */
+export function consistency(baseline: Baseline): Report {
+  const cases = verdictsOf(baseline);
+  if (cases.length === 0) return unchecked();
+  const checked = baseline.cases.filter(({ samples }) => samples[0]!.passed !== null);
+  const alike = compareConsistency(checked.map(({ samples }) => ({ baseline: samples, candidate: [] }))).baseline;
+  if (!alike) return reading("Consistency is unknown", "It takes several samples of a case.");
+  const hasText = checked.some(({ samples }) => samples.some((sample) => sample.output !== ""));
+  const counts = cases.map((entry) => countOf(entry.baseline));
+  const tries = Array.from({ length: Math.min(MOST_TRIES, largestK(cases)) }, (_, index) => index + 1);
+  return reading(
+    `Two answers to a case get the same verdict ${percent(alike.same_verdict)} of the time`,
+    hasText
+      ? `They are the same text ${percent(alike.same_output)} of the time.`
+      : "The outputs hold no text to compare.",
+    {
+      kind: "table",
+      head: ["k", ...tries.map(String)],
+      rows: [
+        ["pass^k", ...tries.map((k) => percent(passAllK(counts, k)))],
+        ["pass@k", ...tries.map((k) => percent(passAnyK(counts, k)))],
+      ],
+    },
+  );
+}
+
+/** The different answers that a case got in the baseline. By default, the case nearest to a coin's toss. */
+export function answers(suite: Suite, baseline: Baseline, id?: string): Report {
+  const visible = new Map(
+    suite.cases.filter((testCase) => !testCase.holdout).map((testCase) => [testCase.id, testCase]),
+  );
+  const doubts = new Map(verdictsOf(baseline).map((entry) => [entry.id, Math.abs(rateOf(entry.baseline) - 0.5)]));
+  const known = baseline.cases.filter((entry) => visible.has(entry.id))
+    .sort((a, b) => (doubts.get(a.id) ?? 1) - (doubts.get(b.id) ?? 1));
+  const entry = id === undefined ? known[0] : known.find((entry) => entry.id === id);
+  if (!entry) throw new InputError(unknownName("case", id ?? "", known.map((entry) => entry.id)));
+
+  const { samples } = entry;
+  const distinct = [...Map.groupBy(samples, ({ passed, output }) => `${passed} ${output.trim()}`).values()]
+    .sort((a, b) => b.length - a.length);
+  const rows = distinct.slice(0, ANSWERS_SHOWN).map((same) => {
+    const { passed, output, reason } = same[0]!;
+    const verdict = passed === null ? "" : passed ? "pass" : "fail";
+    return [verdict, grouped(same.length), excerpt(output) || "(no text)", excerpt(reason ?? "", 120)];
+  });
+  const input = excerpt(asText(visible.get(entry.id)!.input));
+  return reading(
+    `${entry.id} got ${plural(distinct.length, "different answer")}`,
+    doubts.has(entry.id)
+      ? `It passed ${passesIn(samples)} of ${plural(samples.length, "sample")}.`
+      : "It has no exact check.",
+    input !== "" && { kind: "case", title: entry.id, summary: "", fields: [["input", input]] },
+    { kind: "table", head: ["", "times", "output", "why it failed"], rows },
+    distinct.length > rows.length && { kind: "text", text: `And ${grouped(distinct.length - rows.length)} more.` },
+  );
+}

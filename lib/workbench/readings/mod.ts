@@ -1,0 +1,3 @@
+export { change } from "./change.ts";
+export { answers, consistency } from "./consistency.ts";
+export { falseAlarms, noise } from "./noise.ts";

@@ -1,0 +1,71 @@
+import { grouped, percent, plural, points } from "../../files/words.ts";
+import type { Baseline } from "../../gate/baseline.ts";
+import type { Outlook } from "../../gate/outlook.ts";
+import type { Report } from "../../report/blocks.ts";
+import { spread } from "../../report/figures.ts";
+import { noiseSummary } from "../../stats/consistency.ts";
+import { mean, sampleVariance } from "../../stats/moments.ts";
+import { runRates, verdictsOf } from "../verdicts.ts";
+import { reading, unchecked } from "./reading.ts";
+
+const THRESHOLDS = [0, 0.01, 0.02, 0.05];
+
+/** Where the doubt in a pass rate comes from, with the standard error that is right beside the one that is common. */
+export function noise(baseline: Baseline): Report {
+  const cases = verdictsOf(baseline);
+  if (cases.length === 0) return unchecked();
+  const found = noiseSummary(cases.map((entry) => entry.baseline));
+  const rates = runRates(cases), betweenRuns = rates.length > 1 ? Math.sqrt(sampleVariance(rates)) : null;
+  const { se_clustered: right, se_naive: naive } = found;
+  const fine = (value: number | null) => spread(value, null, (error) => `${(error * 100).toFixed(2)} points`);
+  const understated = right && naive && right > 1.05 * naive;
+  return reading(
+    understated
+      ? `Counting samples as cases makes the error bar ${(right / naive).toFixed(1)} times too small`
+      : `The pass rate is ${percent(found.mean)}`,
+    `Samples of one case tend to agree, so the evidence grows with the ${plural(cases.length, "case")}, hardly with ` +
+      "their samples. A gate compares each case with itself, which leaves only the noise between runs.",
+    {
+      kind: "table",
+      head: ["", "", ""],
+      rows: [
+        ["pass rate", percent(found.mean, 2), "the mean over cases"],
+        ["standard error, by case", fine(right), "how far other cases of the same kind would move it"],
+        ["standard error, by sample", fine(naive), "the naive figure, which takes samples to be independent"],
+        ["deviation between runs", fine(betweenRuns), "how far it moves on these same cases"],
+        [
+          "variance within a case",
+          spread(found.within_case_variance, null, (value) => value.toFixed(4)),
+          "0 if fixed, 0.25 for a coin",
+        ],
+        ["flaky cases", grouped(found.flaky_cases), "those that both passed and failed"],
+      ],
+    },
+  );
+}
+
+/** Fixed thresholds beside the gate, against a known truth: between two runs of a baseline, nothing changed. */
+export function falseAlarms(outlook: Outlook): Report {
+  const rates = runRates(verdictsOf(outlook));
+  if (rates.length < 2) return reading("False alarms cannot be counted", "That takes a baseline of several runs.");
+  const drops = rates.flatMap((before, run) => rates.toSpliced(run, 1).map((after) => before - after));
+  const alarms = (threshold: number) => mean(drops.map((drop) => Number(drop > threshold + 1e-9)));
+  const counted = `counted over ${plural(drops.length, "ordered pair")} of runs`;
+  return reading(
+    `"No worse than the last run" would fail ${percent(alarms(0), 0)} of harmless changes`,
+    "Every run of the baseline is the same system, so each alarm between two of them is false. A threshold is quiet " +
+      "only when it is wide enough to hide real drops, and the right width differs from suite to suite.",
+    {
+      kind: "table",
+      head: ["rule", "false alarms", ""],
+      rows: [
+        ...THRESHOLDS.map((threshold) => [
+          threshold === 0 ? "fail on any drop" : `fail on a drop of over ${points(threshold)}`,
+          percent(alarms(threshold)),
+          counted,
+        ]),
+        ["errorbar", percent(outlook.false_alarm_rate), "simulated from the cases' own rates, critical cases included"],
+      ],
+    },
+  );
+}
