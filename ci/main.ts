@@ -13,6 +13,8 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   import: ["bring in promptfoo and Inspect files", () => import("./import.ts")],
   refresh: ["bring baselines up to the trusted branch", () => import("./refresh.ts")],
   github: ["the GitHub action's own steps", () => import("./github.ts")],
+  lab: ["open the notebooks in JupyterLab", () => import("./lab.ts")],
+  notebooks: ["run the notebooks without a browser", () => import("./notebooks.ts")],
 };
 
 const BAD_INPUT = 2;

@@ -6,9 +6,9 @@ export { exists, writeWhole } from "./files/text.ts";
 export { plural } from "./files/words.ts";
 
 export type { Case } from "./suite/case.ts";
-export { findSuites, loadSuite } from "./suite/load.ts";
+export { findSuites } from "./suite/load.ts";
 export type { Budget, Policy, SuiteDefinition } from "./suite/schema.ts";
-export { defineSuite, type Suite } from "./suite/suite.ts";
+export type { Suite } from "./suite/suite.ts";
 
 export type { Answer, Message, ToolCall } from "./systems/answer.ts";
 export type { CallContext, SystemFunction } from "./systems/config.ts";
@@ -23,17 +23,16 @@ export * from "./import/mod.ts";
 export * from "./judge/mod.ts";
 export * from "./stats/mod.ts";
 
-export { type Baseline, baselinePath, readBaseline, storePath, writeBaseline } from "./gate/baseline.ts";
+export { type Baseline, baselinePath, storePath, writeBaseline } from "./gate/baseline.ts";
 export * from "./gate/decide/mod.ts";
 export { type Finding, type Verdict, VERDICTS, worst } from "./gate/finding.ts";
-export { checkOverfitting, runGate } from "./gate/gate.ts";
-export { listRuns, readRun, type RunRow } from "./gate/history.ts";
-export { type Look, looksPath, readLooks } from "./gate/holdout/looks.ts";
+export type { RunRow } from "./gate/history.ts";
+export { type Look, looksPath } from "./gate/holdout/looks.ts";
 export type { Overfitting } from "./gate/holdout/overfitting.ts";
-export { checkProduction, type ProductionCheck } from "./gate/production.ts";
-export { checkUpkeep, type Upkeep } from "./gate/upkeep.ts";
-export { type Outlook, previewGate } from "./gate/outlook.ts";
-export { type BaselineOptions, recordBaseline, updateBaseline } from "./gate/record.ts";
+export type { ProductionCheck } from "./gate/production.ts";
+export type { Upkeep } from "./gate/upkeep.ts";
+export type { Outlook } from "./gate/outlook.ts";
+export type { BaselineOptions } from "./gate/record.ts";
 export type { CaseResult, GateResult } from "./gate/result.ts";
 export type { GateOptions } from "./gate/setup.ts";
 export * from "./gate/base_ref/mod.ts";
@@ -55,3 +54,7 @@ export { outlookReport } from "./report/outlook.ts";
 export { toTerminal } from "./report/terminal.ts";
 export * from "./workbench/sql/mod.ts";
 export * from "./workbench/label/mod.ts";
+
+// The engine's entry points come by way of the workbench, which makes their values show well in a notebook.
+export * from "./workbench/mod.ts";
+export { calibrate, calibrateSuite } from "./workbench/mod.ts";
