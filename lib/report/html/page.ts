@@ -7,8 +7,10 @@ export interface Page {
   title: string;
   style: string;
   body: Content;
-  /** Runs in the browser from its source text, so it may use nothing from outside itself. */
-  script: () => void;
+  /** Runs in the browser from its source text, so it may use nothing from outside itself but its arguments. */
+  script: (...classes: never[]) => unknown;
+  /** The script's arguments, which travel as source text too. */
+  classes?: (new () => unknown)[];
 }
 
 const BASE_STYLE = `
@@ -38,8 +40,8 @@ const BASE_STYLE = `
 `;
 
 /** A whole document. Its policy lets its own script run and no other, and lets nothing load from elsewhere. */
-export function pageHtml({ title, style, body, script }: Page): string {
-  const code = `(${script})()`;
+export function pageHtml({ title, style, body, script, classes = [] }: Page): string {
+  const code = `(${script})(${classes})`;
   const policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; " +
     `script-src 'sha256-${hash("sha256", code, "base64")}'`;
   return [

@@ -60,7 +60,7 @@ export function factsOf({ model, finish_reason, input_tokens, output_tokens, cos
   ].filter(Boolean).join(" · ");
 }
 
-export function callText({ name, arguments: given, result, error }: ToolCall): string {
+function callText({ name, arguments: given, result, error }: ToolCall): string {
   const outcome = error !== undefined ? `\n→ error: ${error}` : result !== undefined ? `\n→ ${asText(result)}` : "";
   return `${name}(${asText(given)})${outcome}`;
 }
@@ -68,11 +68,12 @@ export function callText({ name, arguments: given, result, error }: ToolCall): s
 /** What the system did and said, and every grade of it. */
 export function answerHtml(sample: Sample): Html {
   const url = safeLink(sample.trace_url);
-  const steps = filled([
-    ["retrieved", sample.retrieved?.join(", ")],
-    ...(sample.tool_calls ?? []).map((call): Field => ["tool call", callText(call)]),
-    ["output", sample.output || "(nothing)"],
-  ]);
+  const parts = {
+    retrieved: filled([["retrieved", sample.retrieved?.join(", ")]]),
+    calls: filled((sample.tool_calls ?? []).map((call) => ["tool call", callText(call)])),
+    output: filled([["output", sample.output || "(nothing)"]]),
+  };
+  const steps = Object.entries(parts).map(([name, part]) => html`<div data-part="${name}">${part}</div>`);
   const link = url && html`<a href="${url}" target="_blank" rel="noopener noreferrer">Open the trace</a>`;
   return html`${steps}<div style="margin-top:8px;font-size:13px">${gradeLines(sample)}${link}</div>`;
 }

@@ -1,0 +1,56 @@
+import { Diff } from "diff";
+import { redactor } from "../../files/secrets.ts";
+import { VERDICTS, worst } from "../../gate/finding.ts";
+import type { GateResult } from "../../gate/result.ts";
+import { gateCharts } from "../../workbench/charts/mod.ts";
+import { type Html, html } from "../../workbench/display/html.ts";
+import { VERDICT_COLOURS } from "../../workbench/display/palette.ts";
+import { reportHtml, sectionHtml } from "../../workbench/display/report.ts";
+import { gateReport } from "../gate.ts";
+import { reportScript } from "./browser.ts";
+import { explorerHtml } from "./explorer.ts";
+import { pageHtml } from "./page.ts";
+import { REPORT_STYLE } from "./style.ts";
+
+/** The page for some results, the most serious first. */
+export function documentOf(given: readonly GateResult[]): string {
+  const results = given.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict)).map(redacted);
+  const links = results.map(({ suite, verdict }, index) => {
+    const word = html`<b style="color:${VERDICT_COLOURS[verdict]}">${verdict}</b>`;
+    return html`<a class="card" href="#suite-${index}">${suite} ${word}</a>`;
+  });
+  return pageHtml({
+    title: `${worst(results.map(({ verdict }) => verdict))}: ${results.map(({ suite }) => suite).join(", ")}`,
+    style: REPORT_STYLE,
+    body: [
+      results.length > 1 && html`<nav>${links}</nav>`,
+      results.map(suiteHtml),
+      html`<footer class="muted">Made by errorbar. Differences are marked by jsdiff (© Kevin Decker, BSD-3-Clause).</footer>`,
+    ],
+    script: reportScript,
+    classes: [Diff],
+  });
+}
+
+/** Secrets go before anything is escaped or compressed, after which they could not be found. */
+function redacted({ cases, ...summary }: GateResult): GateResult {
+  const redact = redactor();
+  const clean = <Value>(value: Value): Value =>
+    JSON.parse(JSON.stringify(value, (_, part) => typeof part === "string" ? redact(part) : part));
+  return { ...clean(summary), cases: cases.map(clean) };
+}
+
+function suiteHtml(result: GateResult, index: number): Html {
+  const report = gateReport(result);
+  // The explorer below shows the cases, and all of them.
+  const sections = report.sections.filter(({ blocks }) => !blocks.some(({ kind }) => kind === "case"));
+  const [lead, ...charts] = gateCharts(result).map((chart) => html`<figure>${chart.html}</figure>`);
+  const figures = html`<div class="card">${sections.map(sectionHtml)}</div>`;
+  const parts = [
+    reportHtml({ ...report, sections: [] }),
+    html`<div class="overview">${figures}${lead}</div>`,
+    result.cases.length > 0 && [html`<h2>Cases</h2>`, explorerHtml(result)],
+    charts.length > 0 && [html`<h2>Charts</h2>`, html`<div class="charts">${charts}</div>`],
+  ];
+  return html`<section class="suite" id="suite-${index}">${parts}</section>`;
+}

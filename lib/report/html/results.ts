@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { sampleSchema } from "../../checks/sample.ts";
+import { readDocument } from "../../files/document.ts";
+import { InputError } from "../../files/errors.ts";
+import { isRecord } from "../../files/rows.ts";
+import { requireVersion, validate } from "../../files/validate.ts";
+import { VERDICTS } from "../../gate/finding.ts";
+import { type GateResult, RESULT_VERSION } from "../../gate/result.ts";
+
+/** Reads the results that `gate --json` wrote. Their outline is checked, and their figures are taken on trust. */
+export function readResults(file: string): GateResult[] {
+  const { value, locate } = readDocument(file);
+  const suites = isRecord(value) ? value.suites : undefined;
+  if (!Array.isArray(suites) || suites.length === 0) {
+    throw new InputError("this is not what `errorbar gate --json FILE` writes", { file });
+  }
+  for (const suite of suites) requireVersion(suite?.version, RESULT_VERSION, { file });
+  validate(z.object({ suites: z.array(outline()) }), value, (path) => ({ file, line: locate(path).line }));
+  return suites;
+}
+
+function outline(): z.ZodType {
+  const texts = z.array(z.string());
+  const lists = ["notes", "broken", "fixed", "pass_to_fail", "fail_to_pass", "unpaired", "ungated"];
+  return z.object({
+    suite: z.string(),
+    verdict: z.enum(VERDICTS),
+    findings: z.array(z.object({ message: z.string() })).min(1),
+    ...Object.fromEntries(lists.map((name) => [name, texts])),
+    ...Object.fromEntries(["pass_rate", "cost", "latency", "consistency"].map((name) => [name, z.object({})])),
+    slices: z.array(z.object({ name: z.string() })),
+    cases: z.array(z.object({
+      id: z.string(),
+      tags: texts,
+      baseline_passed: z.array(z.boolean().nullable()),
+      baseline_sample: sampleSchema.optional(),
+      samples: z.array(sampleSchema),
+    })),
+  });
+}
