@@ -9,6 +9,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   baseline: ["record the version that you trust", () => import("./baseline.ts")],
   upkeep: ["find duplicates, flaky cases and other wear in a suite", () => import("./upkeep.ts")],
   calibrate: ["measure a judge against labels", () => import("./calibrate.ts")],
+  report: ["write a gate as one HTML file", () => import("./report.ts")],
   label: ["label outputs, to calibrate a judge against", () => import("./label.ts")],
   import: ["bring in promptfoo and Inspect files", () => import("./import.ts")],
   refresh: ["bring baselines up to the trusted branch", () => import("./refresh.ts")],
