@@ -58,7 +58,10 @@ export function requireAbsent(files: readonly string[], advice: string): void {
  * Writes suites under `root`, with their cases, outputs and baselines. They are made and loaded in a scratch folder
  * first, so that an import that fails leaves nothing behind.
  */
-export async function writeDrafts(drafts: readonly Draft[], root: string, notes: readonly string[]) {
+export async function writeDrafts(
+  drafts: readonly Draft[],
+  { name, root, notes }: { name: string; root: string; notes: readonly string[] },
+) {
   const scratch = Deno.makeTempDirSync({ prefix: "errorbar-import-" });
   const written: string[] = [];
   const write = (path: string, content: string | Iterable<string>) => {
@@ -72,8 +75,9 @@ export async function writeDrafts(drafts: readonly Draft[], root: string, notes:
   try {
     for (const [index, draft] of drafts.entries()) {
       const cases = caseFiles.getOrInsertComputed(drafts.length > 1 ? digest(draft.cases) : "", () => {
-        write(`suites/${draft.name}.cases.jsonl`, toJsonLines(draft.cases));
-        return `${draft.name}.cases.jsonl`;
+        const file = `${index === 0 ? name : draft.name}.cases.jsonl`;
+        write(`suites/${file}`, toJsonLines(draft.cases));
+        return file;
       });
       if (draft.outputs) write(`suites/${draft.name}.outputs.jsonl`, toJsonLines(draft.outputs));
       write(suites[index]!, suiteText(draft, cases, notes));

@@ -35,6 +35,7 @@ export interface Imported {
 
 /** What an import has found, before anything is masked or written. */
 interface Reading {
+  name: string;
   drafts: Draft[];
   read: Imported["read"];
   secrets: string[];
@@ -62,7 +63,7 @@ export async function importFiles(paths: readonly string[], options: ImportOptio
     writeWhole(file, toJsonLines(drafts[0]!.outputs!));
     return { read, suites: [], files: [file], notes: listed };
   }
-  const written = await writeDrafts(drafts, options.out ?? ".", listed);
+  const written = await writeDrafts(drafts, { name: reading.name, root: options.out ?? ".", notes: listed });
   const suites = drafts.map(({ cases, outputs = [], trusted = [] }, index) => {
     const before = new Set(trusted.flatMap((row) => row.model ?? []));
     return {
@@ -76,9 +77,8 @@ export async function importFiles(paths: readonly string[], options: ImportOptio
 }
 
 async function readAll(paths: readonly string[], options: ImportOptions, notes: Notes): Promise<Reading> {
-  const reading: Reading = { drafts: [], read: [], secrets: [] };
+  const reading: Reading = { name: "", drafts: [], read: [], secrets: [] };
   const runs: Column[][] = [];
-  let name = "";
   for (const path of paths) {
     const [, file = path, number] = exists(path) ? [] : /^(.+)#(\d+)$/s.exec(path) ?? [];
     const value = extname(file).toLowerCase() === ".eval" ? unpackLog(file) : readExport(file);
@@ -86,8 +86,8 @@ async function readAll(paths: readonly string[], options: ImportOptions, notes: 
     if (!inspect && !resultsIn(value)) {
       if (!isConfig(value)) throw new InputError("expected a promptfoo config or results, or an Inspect log", { file });
       if (paths.length > 1 || number || options.outputs) throw new InputError("import a config by itself", { file });
-      const suite = options.name ?? nameFrom(textOf(description), file);
-      return { ...await configDrafts(value, resolve(file), suite, notes), read: [] };
+      const name = options.name ?? nameFrom(textOf(description), file);
+      return { ...await configDrafts(value, resolve(file), name, notes), name, read: [] };
     }
     const { providers, targets, env, defaultTest } = fieldsOf(config);
     reading.secrets.push(...secretsIn([providers, targets, env, fieldsOf(defaultTest).options, inspect]));
@@ -101,8 +101,9 @@ async function readAll(paths: readonly string[], options: ImportOptions, notes: 
       reading.read.push({ source, provider: column.provider, prompt: column.prompt, ...countsOf(column) });
     }
     runs.push(picked);
-    name = options.name ?? nameFrom(title, file);
+    reading.name = options.name ?? nameFrom(title, file);
   }
+  const { name } = reading;
   if (options.outputs === undefined) return { ...reading, drafts: runDrafts(runs, name, options, notes) };
   const [only, other] = runs.flat();
   if (other) throw new InputError("--outputs takes one column of one file: pick it as FILE#1");
@@ -110,5 +111,5 @@ async function readAll(paths: readonly string[], options: ImportOptions, notes: 
 }
 
 function nameFrom(title: string | undefined, file: string): string {
-  return slug(title ?? "") || slug(basename(dirname(resolve(file)))) || "imported";
+  return slug(secretMasker()(title ?? "")) || slug(basename(dirname(resolve(file)))) || "imported";
 }

@@ -20,7 +20,7 @@ export class Notes {
       return convert();
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
-      this.add(`Left out ${part}: ${error.message}`, caseId);
+      this.add(`Left out ${part}: ${error.message.replace(/[.?]$/, "")}`, caseId);
     }
   }
 

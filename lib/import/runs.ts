@@ -48,11 +48,11 @@ function match(candidates: readonly Column[], columns: readonly Column[], notes:
 }
 
 function compare(before: ImportedSample[], after: Column, options: SkipOptions, notes: Notes): Omit<Draft, "name"> {
-  const kept = options.skipErrors ? graded(after.samples, notes) : after.samples;
+  const kept = options.skipErrors ? after.samples.filter(isUsable) : after.samples;
   const current = new Map(kept.map((sample) => [sample.testCase.id, sample]));
   if (current.size === 0) throw new InputError("every sample is an error or unscored");
   const ran = new Set(after.samples.map((sample) => sample.testCase.id));
-  const paired = graded(before, notes).filter((sample) => {
+  const paired = graded(before, notes, "the baseline").filter((sample) => {
     const { id } = sample.testCase;
     // The cases that a run never reached stay in the suite, so that the gate misses them.
     if (after.unfinished && !options.skipErrors) current.getOrInsert(id, sample);
@@ -79,7 +79,7 @@ function compare(before: ImportedSample[], after: Column, options: SkipOptions, 
 
 /** A column as recorded outputs. A sample that should have had a grade and has none is an error. */
 export function outputsOf({ samples }: Column, { skipErrors }: SkipOptions, notes: Notes): RecordedRow[] {
-  const marked = (skipErrors ? graded(samples, notes) : samples).map((sample) => {
+  const marked = (skipErrors ? graded(samples, notes, "the outputs") : samples).map((sample) => {
     if (isUsable(sample)) return sample;
     const text = "An error or an unscored sample makes the gate infra: run it again, or import with --skip-errors";
     notes.add(text, sample.testCase.id);
@@ -92,10 +92,10 @@ function isUsable({ row, grading }: ImportedSample): boolean {
   return !row.error && (row.passed !== undefined || grading === null);
 }
 
-function graded(samples: readonly ImportedSample[], notes: Notes): ImportedSample[] {
+function graded(samples: readonly ImportedSample[], notes: Notes, side: string): ImportedSample[] {
   return samples.filter((sample) => {
     if (!isUsable(sample)) {
-      notes.add("Left out errors and unscored samples where a grade is needed", sample.testCase.id);
+      notes.add(`Left errors and unscored samples out of ${side}`, sample.testCase.id);
     }
     return isUsable(sample);
   });

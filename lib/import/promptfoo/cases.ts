@@ -14,7 +14,7 @@ import { caseOf } from "./identity.ts";
 import { toLiquid } from "./nunjucks.ts";
 import type { Test } from "./tests.ts";
 
-const TEST_KEYS = /^(vars|assert|options|metadata|description|providers|prompts|threshold)$/;
+const TEST_KEYS = /^(vars|inherited|assert|options|metadata|description|providers|prompts|threshold)$/;
 const OPTION_KEYS = /^(prefix|suffix|provider|disableVarExpansion|disableDefaultAsserts|transform|postprocess)$/;
 
 /** Makes cases of one config's tests. Templates and schemas that they share are compiled once. */

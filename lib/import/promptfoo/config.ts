@@ -47,7 +47,7 @@ export async function configDrafts(value: unknown, file: string, name: string, n
   }
   const maker = new CaseMaker(folder, notes);
   const made = new Map<string, { test: Test; testCase: CaseInput & { checks: Fields[] } }>();
-  for (const [index, id] of idsOf(mapText(tests, mask), mapText(defaults.vars, mask)).entries()) {
+  for (const [index, id] of idsOf(mapText(tests, mask)).entries()) {
     if (made.has(id)) notes.add("Tests with the same variables and assertions are now one case", id);
     else made.set(id, { test: tests[index]!, testCase: await maker.make(id, tests[index]!) });
   }

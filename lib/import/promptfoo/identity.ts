@@ -1,11 +1,13 @@
 import { canonical, digest } from "../../files/hash.ts";
 import { columnName } from "../../files/table.ts";
 import type { CaseInput } from "../../suite/case.ts";
-import { type Fields, fieldsOf, listOf, slug, textOf } from "../values.ts";
+import { type Fields, fieldsOf, listOf, mapText, slug, textOf } from "../values.ts";
 
 /** What a test has both in a config and in the results of running it. */
 export interface TestIdentity {
   vars: Fields;
+  /** The variables that it leaves at the value of `defaultTest`. */
+  inherited?: string[];
   assert: unknown[];
   description?: unknown;
   metadata: Fields;
@@ -14,9 +16,15 @@ export interface TestIdentity {
 const HASH_CHARACTERS = 8;
 const TAG_FIELDS = ["tags", "tag", "category"];
 
-/** A digest of a test's assertions, without the labels that do not change a grade. */
+/** A digest of a test's assertions, without what differs between checkouts: the folders of files, and graders' keys. */
 export function gradingOf(assertions: readonly unknown[]): string {
-  return digest(assertions.map((assertion) => ({ ...fieldsOf(assertion), metric: undefined })));
+  const rules = assertions.map((assertion) => ({ ...fieldsOf(assertion), metric: undefined, provider: undefined }));
+  return digest(mapText(rules, (text) => text.replace(/^file:\/\/.*[\\/]/, "file://")));
+}
+
+/** The names of the variables that have their default value. */
+export function inheritedOf(vars: Fields, defaults: Fields): string[] {
+  return Object.keys(defaults).filter((name) => canonical(vars[name]) === canonical(defaults[name]));
 }
 
 /**
@@ -25,11 +33,11 @@ export function gradingOf(assertions: readonly unknown[]): string {
  * A variable left at its default belongs to the prompt, so editing it keeps the ids. Tests with the same variables are
  * told apart by their assertions.
  */
-export function idsOf(tests: readonly TestIdentity[], defaults: Fields): string[] {
+export function idsOf(tests: readonly TestIdentity[]): string[] {
   const spelt = (value: unknown) => typeof value === "string" ? value.trim() : canonical(value);
-  const named = tests.map(({ vars, assert }) => {
+  const named = tests.map(({ vars, assert, inherited }) => {
     const own = Object.entries(vars).map(([name, value]) => [name, spelt(value)] as const)
-      .filter(([name, value]) => value !== "" && !(name in defaults && value === spelt(defaults[name])))
+      .filter(([name, value]) => value !== "" && !inherited?.includes(name))
       .map(([name, value]) => [columnName(name), value] as const).sort(([a], [b]) => a < b ? -1 : 1);
     const words = slug(own.map(([, value]) => value.slice(0, 200)).join(" ")) || "test";
     return { words, hash: digest(own), grading: gradingOf(assert) };

@@ -17,11 +17,9 @@ const FILTERS = new Map<string, [string, number]>([
   ["length", ["size", 0]],
   ["first", ["first", 0]],
   ["last", ["last", 0]],
-  ["reverse", ["reverse", 0]],
   ["dump", ["json", 0]],
   ["join", ["join", 1]],
   ["default", ["default", 1]],
-  ["d", ["default", 1]],
   ["replace", ["replace", 2]],
 ]);
 const LOOP_FIELDS = new Map([["revindex", "rindex"], ["revindex0", "rindex0"]]);
@@ -55,6 +53,10 @@ export function toLiquid(template: string, resolve: Resolve): string {
   return liquid + template.slice(at);
 }
 
+function printed(expression: string): string {
+  return expression === "nil" ? "" : `{{ ${expression} }}`;
+}
+
 interface Scope {
   resolve: Resolve;
   /** The variable of each loop that is open. */
@@ -72,7 +74,16 @@ class Tag {
   }
 
   output(): string {
-    return this.#whole(`{{ ${this.#filtered()} }}`);
+    const value = this.#value();
+    if (!this.#take("|", "default", "(")) return this.#whole(printed(value + this.#filters()));
+    // Nunjucks falls back only where there is no value, unless told to do so on an empty one too.
+    const fallback = this.#value();
+    const absent = this.#take(",", "true") ? "blank" : "nil";
+    if (!this.#take(")")) this.#refuse();
+    const filters = this.#filters();
+    return this.#whole(
+      `{% if ${value} == ${absent} %}${printed(fallback + filters)}{% else %}${printed(value + filters)}{% endif %}`,
+    );
   }
 
   statement(): string {
@@ -85,7 +96,7 @@ class Tag {
     // The test's variables are under `input`, which a local of that name would hide.
     if (!NAME.test(name) || name === "input") this.#refuse();
     if (word === "set" && this.#take("=")) {
-      const value = this.#filtered();
+      const value = this.#value() + this.#filters();
       this.scope.assigned.add(name);
       return this.#whole(`{% assign ${name} = ${value} %}`);
     }
@@ -105,7 +116,8 @@ class Tag {
 
   #comparison(joint: string | undefined): string {
     const negated = this.#take("not");
-    const left = this.#value();
+    const value = this.#value();
+    const left = this.#take("|", "length") && value !== "nil" ? `${value}.length` : value;
     if (!negated && /^([=!]==?|[<>]=?)$/.test(this.#tokens[this.#at] ?? "")) {
       return `${left} ${this.#next().slice(0, 2)} ${this.#value()}`;
     }
@@ -116,8 +128,8 @@ class Tag {
     return `${left} != blank${joint === "or" ? "" : ` and ${left} != 0`}`;
   }
 
-  #filtered(): string {
-    let liquid = this.#value();
+  #filters(): string {
+    let liquid = "";
     while (this.#take("|")) {
       const name = this.#next();
       const given: string[] = [];
@@ -150,13 +162,12 @@ class Tag {
       if (this.#take(".")) {
         const field = this.#next();
         if (!NAME.test(field)) this.#refuse();
-        path += `.${isLoop ? LOOP_FIELDS.get(field) ?? field : field === "length" ? "size" : field}`;
+        path += `.${isLoop ? LOOP_FIELDS.get(field) ?? field : field}`;
       } else if (this.#take("[")) {
         const key = this.#next();
         if (!LITERAL.test(key) || !this.#take("]")) this.#refuse();
         path += `[${key}]`;
-      } else if (this.#take("|", "length")) return path.startsWith("nil") ? "0" : `${path}.size`;
-      else return path.replace(/^nil[.[].*/s, "nil");
+      } else return path.replace(/^nil[.[].*/s, "nil");
     }
   }
 

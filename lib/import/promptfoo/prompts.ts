@@ -29,8 +29,9 @@ export function promptsOf(given: unknown, folder: string, notes: Notes): Prompt[
     if (!PATH.test(source)) return [{ ...named, raw: source }];
     return notes.attempt("a prompt", () =>
       filesOf(source, folder).flatMap((file) => {
-        const label = named.label ?? basename(file, extname(file));
-        return promptsIn(file).map((raw) => ({ ...named, label, raw }));
+        const found = promptsIn(file);
+        const label = named.label ?? (found.length === 1 ? basename(file, extname(file)) : undefined);
+        return found.map((raw) => ({ ...named, label, raw }));
       })) ?? [];
   });
 }

@@ -5,8 +5,9 @@ import { validate } from "../../files/validate.ts";
 import { asText } from "../../systems/template.ts";
 import type { Column, Results, Row } from "../column.ts";
 import type { Notes } from "../notes.ts";
-import { fieldsOf, listOf, mapText, textOf } from "../values.ts";
-import { caseOf, gradingOf, idsOf, type TestIdentity } from "./identity.ts";
+import { type Fields, fieldsOf, listOf, mapText, textOf } from "../values.ts";
+import { isFileReference } from "./files.ts";
+import { caseOf, gradingOf, idsOf, inheritedOf, type TestIdentity } from "./identity.ts";
 
 const count = z.number().nonnegative().nullish().catch(undefined);
 const fields = z.record(z.string(), z.unknown()).nullish();
@@ -64,8 +65,9 @@ export function promptfooResults(value: unknown, file: string, mask: (text: stri
   if (results.length === 0) throw new InputError("it holds no results", { file });
   results.sort((a, b) => (a.promptIdx ?? 0) - (b.promptIdx ?? 0) || (a.testIdx ?? 0) - (b.testIdx ?? 0));
   const config = fieldsOf(fieldsOf(value).config);
-  const tests = results.map((result) => mapText(testOf(result), mask));
-  const ids = idsOf(tests, mapText(fieldsOf(fieldsOf(config.defaultTest).vars), mask));
+  const defaults = fieldsOf(fieldsOf(config.defaultTest).vars);
+  const tests = results.map((result) => mapText(testOf(result, defaults), mask));
+  const ids = idsOf(tests);
 
   const columns = new Map<string, Column>();
   for (const [index, result] of results.entries()) {
@@ -90,10 +92,14 @@ export function promptfooResults(value: unknown, file: string, mask: (text: stri
   return { title: textOf(config.description), columns: [...columns.values()] };
 }
 
-function testOf({ testCase, vars }: Result): TestIdentity {
+function testOf({ testCase, vars }: Result, defaults: Fields): TestIdentity {
   const given = Object.entries(testCase?.vars ?? vars ?? {}).filter(([name]) => !RUNTIME_VARIABLE.test(name));
   return {
-    vars: Object.fromEntries(given),
+    // A file's path differs from one checkout to the next, and its text does not.
+    vars: Object.fromEntries(
+      given.map(([name, value]) => [name, isFileReference(value) ? vars?.[name] ?? value : value]),
+    ),
+    inherited: inheritedOf(Object.fromEntries(given), defaults),
     assert: testCase?.assert ?? [],
     description: testCase?.description,
     metadata: testCase?.metadata ?? {},

@@ -9,7 +9,7 @@ import type { Notes } from "../notes.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
 import { csvTests } from "./csv.ts";
 import { filesOf, isFileReference, withFiles, withReferences } from "./files.ts";
-import type { TestIdentity } from "./identity.ts";
+import { inheritedOf, type TestIdentity } from "./identity.ts";
 
 /** A test as promptfoo would run it: with its scenario, the defaults, and one value for each variable. */
 export interface Test extends TestIdentity {
@@ -35,7 +35,9 @@ export function testsOf(config: Fields, defaults: Test, file: string, notes: Not
   const add = (test: Test) => {
     const full = merged(test.options.disableDefaultAsserts ? { ...defaults, assert: [] } : defaults, test);
     const variants = notes.attempt("a test", () => combinations(full, folder, LIMITS.cases - tests.length, file));
-    for (const vars of variants ?? []) tests.push({ ...full, vars });
+    const isFixed = (name: string) => variants?.every((vars) => vars[name] === variants[0]![name]);
+    const inherited = inheritedOf(full.vars, defaults.vars).filter(isFixed);
+    for (const vars of variants ?? []) tests.push({ ...full, vars, inherited });
   };
   (scenarios.length > 0 ? readTests(config.tests, folder, notes) : given(config.tests)).forEach(add);
   for (const scenario of scenarios) {

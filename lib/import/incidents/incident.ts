@@ -1,0 +1,50 @@
+import { InputError } from "../../files/errors.ts";
+import { plural } from "../../files/words.ts";
+import type { Message, ToolCall } from "../../systems/answer.ts";
+import { callsIn } from "../../systems/transcript.ts";
+import type { Notes } from "../notes.ts";
+import type { Fields } from "../values.ts";
+
+/** One occasion on which the system answered, wherever it was recorded. */
+export interface Incident {
+  /** The fields of the case: `input`, and whatever else is known. */
+  fields: Fields;
+  /** The calls that it made on the way, answered or not. */
+  calls: ToolCall[];
+  /** Where it came from, and what the system said. */
+  source: Fields;
+}
+
+/**
+ * Cuts a conversation at one of the user's messages: what leads up to it is the input, and what follows is the incident.
+ *
+ * `turn` counts the user's messages from 1. The default is the last that was answered, since a closing "that is wrong"
+ * is no question.
+ */
+export function cutConversation(
+  all: readonly Message[],
+  turn: number | undefined,
+  file: string,
+  notes: Notes,
+): Incident {
+  const messages = all.filter((message) => message.role !== "system");
+  if (messages.length < all.length) notes.add("Left out the system prompt: the suite's own is the one under test");
+  const asked = [...messages.keys()].filter((index) => messages[index]!.role === "user");
+  const answered = asked.findLast((index) => messages[index + 1]?.role === "assistant");
+  const at = turn === undefined ? answered ?? asked.at(-1) : asked[turn - 1];
+  if (at === undefined) throw new InputError(`it has ${plural(asked.length, "message")} from the user`, { file });
+  if (turn === undefined && asked.length > 1) {
+    notes.add(`The case ends at the user's message ${asked.indexOf(at) + 1} of ${asked.length}: --turn picks another`);
+  }
+
+  const history = messages.slice(0, at + 1).map(({ is_error: _, ...message }) => message);
+  const reply = messages.slice(at + 1, asked.find((index) => index > at));
+  const calls = callsIn(reply.map((one) => one.is_error ? { ...one, content: new Error(String(one.content)) } : one));
+  return {
+    fields: { input: history.length === 1 ? history[0]!.content : history },
+    calls: calls.map(({ result, ...call }) =>
+      result instanceof Error ? { ...call, error: result.message } : { ...call, result }
+    ),
+    source: { output: reply.findLast((message) => message.role === "assistant" && message.content)?.content },
+  };
+}

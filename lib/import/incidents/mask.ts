@@ -1,0 +1,92 @@
+import { fromCell } from "../../files/fields.ts";
+import { tooDeep } from "../../files/limits.ts";
+import { isRecord } from "../../files/rows.ts";
+import { MASKED, SECRET_FIELD, secretMasker, secretsIn } from "../secrets.ts";
+import { digitsOf, replaceNumbers } from "./phones.ts";
+
+/** How many different values of each kind were masked. Secrets are counted by the texts that held one. */
+export interface Masked {
+  secrets: number;
+  emails: number;
+  phones: number;
+}
+
+const EMAIL = /(?<![\p{L}\p{N}_.%+-])[\p{L}\p{N}_.%+'-]{1,64}(?:@|%40)(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}/gu;
+/** Every spelling of a phone number ends in the same digits, whatever codes stand before them. */
+const OWN_DIGITS = 7;
+/** 555-0100 and the numbers after it are set aside for fiction. */
+const FIRST_STAND_IN = 5_550_100;
+
+/**
+ * Masks secrets, e-mail addresses and phone numbers throughout a value.
+ *
+ * A stand-in has the form of what it replaces, and is the same wherever that stood, so a model that copies it from the
+ * input into a tool's arguments makes the recorded call. Addresses and numbers in `published` are left as they are.
+ */
+export function mask<T>(value: T, published: unknown): { value: T; masked: Masked } {
+  const [emails, phones] = [new Map<string, string>(), new Map<string, string>()];
+  const [known, found] = [contactsIn(published), contactsIn(value)];
+  for (const email of found.emails.difference(known.emails)) emails.set(email, `person${emails.size + 1}@example.com`);
+  const numbers = [...found.phones].filter((digits) => !known.phones.values().some((one) => isSame(one, digits)));
+  const byEnding = Map.groupBy(numbers, (digits) => digits.slice(-OWN_DIGITS));
+  for (const ending of byEnding.keys()) phones.set(ending, String(FIRST_STAND_IN + phones.size));
+
+  const maskNumber = (number: string) => {
+    const digits = digitsOf(number);
+    const ending = digits.slice(-OWN_DIGITS);
+    if (!byEnding.get(ending)?.some((phone) => isSame(phone, digits))) return number;
+    const replaced = [...digits.slice(0, -OWN_DIGITS) + phones.get(ending)];
+    return number.replace(/\d/g, () => replaced.shift()!);
+  };
+  const blank = secretMasker(secretsIn(value));
+  const secrets = new Set<string>();
+  const masked = mapScalars(value, "", (text, key) => {
+    const blanked = SECRET_FIELD.test(key) && /\D/.test(text) ? MASKED : blank(text);
+    if (blanked !== text) secrets.add(text);
+    const unmailed = blanked.replace(EMAIL, (email) => {
+      const standIn = emails.get(addressOf(email));
+      return standIn?.replace("@", email.includes("@") ? "@" : "%40").replace(/^/, /^'*/.exec(email)![0]) ?? email;
+    });
+    return replaceNumbers(unmailed, maskNumber);
+  });
+  return { value: masked as T, masked: { secrets: secrets.size, emails: emails.size, phones: phones.size } };
+}
+
+function addressOf(email: string): string {
+  return email.toLowerCase().replace("%40", "@").replace(/^'+/, "");
+}
+
+/** Whether two runs of digits are one number, the shorter without its country's code or with a zero in its place. */
+function isSame(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((digits) => digits.replace(/^0+/, "")) as [string, string];
+  return first.endsWith(second) || second.endsWith(first) || (a.length > 9 && a.slice(-9) === b.slice(-9));
+}
+
+function contactsIn(value: unknown): { emails: Set<string>; phones: Set<string> } {
+  const [emails, phones] = [new Set<string>(), new Set<string>()];
+  mapScalars(value, "", (text, key) => {
+    for (const [email] of text.matchAll(EMAIL)) emails.add(addressOf(email));
+    // A field's name tells as much as a word before the number does.
+    replaceNumbers(`${key}: ${text}`, (number, isPhone) => {
+      if (isPhone) phones.add(digitsOf(number));
+      return number;
+    });
+    return text;
+  });
+  return { emails, phones };
+}
+
+/** Changes each text, whole number and key. Text that spells JSON is changed inside, where escapes hide nothing. */
+function mapScalars(value: unknown, key: string, change: (text: string, key: string) => string): unknown {
+  if (Number.isSafeInteger(value)) return Number(change(String(value), key).replace(MASKED, "0"));
+  if (Array.isArray(value)) return value.map((item) => mapScalars(item, key, change));
+  if (isRecord(value)) {
+    const entries = Object.entries(value).map(([name, item]) => [change(name, ""), mapScalars(item, name, change)]);
+    return Object.fromEntries(entries);
+  }
+  if (typeof value !== "string") return value;
+  const parsed = fromCell(value);
+  if (typeof parsed === "string" || tooDeep(parsed)) return change(value, key);
+  const changed = JSON.stringify(mapScalars(parsed, key, change));
+  return changed === JSON.stringify(parsed) ? value : changed;
+}

@@ -1,0 +1,103 @@
+import { Buffer } from "node:buffer";
+import { isRecord } from "../../files/rows.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
+
+/** Attributes by their dotted names, such as `llm.input_messages.0.message.role`. */
+export type Attributes = Map<string, unknown>;
+
+export interface Span {
+  trace: string;
+  /** Milliseconds since 1970. */
+  start: number;
+  name: string;
+  attributes: Attributes;
+  events: { name: string; attributes: Attributes }[];
+  error?: string;
+}
+
+/** Attributes whose value is a structure of its own, which stays whole. */
+const STRUCTURED = /^gen_ai\.((in|out)put\.messages|system_instructions|tool\.call\.(arguments|result))$|\.value$/;
+
+/** The spans anywhere in an export of OTLP JSON, Tempo, Jaeger, Phoenix or an SDK's console exporter. */
+export function spansIn(value: unknown): Span[] {
+  if (Array.isArray(value)) return value.flatMap(spansIn);
+  if (!isRecord(value)) return [];
+  const context = fieldsOf(value.context);
+  const isSpan = (value.spanId ?? value.spanID ?? value.span_id ?? context.span_id) !== undefined &&
+    (value.name ?? value.operationName) !== undefined;
+  if (!isSpan) return Object.values(value).flatMap(spansIn);
+
+  const attributes = attributesOf(value.attributes ?? value.tags);
+  const events = listOf(value.events ?? value.logs).map(fieldsOf).map((event) => {
+    const attributes = attributesOf(event.attributes ?? event.fields);
+    return { name: textOf(event.name ?? attributes.get("event")) ?? "", attributes };
+  });
+  return [{
+    trace: hexadecimal(textOf(value.traceId ?? value.traceID ?? value.trace_id ?? context.trace_id) ?? ""),
+    start: startOf(value),
+    name: textOf(value.name ?? value.operationName) ?? "",
+    attributes,
+    events,
+    error: errorOf(value, attributes, events),
+  }];
+}
+
+/** The entries of a list that was flattened under `prefix`, in their numeric order. */
+export function listUnder(attributes: Attributes, prefix: string): Attributes[] {
+  const entries = new Map<number, Attributes>();
+  for (const [key, value] of attributes) {
+    const [, index, rest] = key.startsWith(prefix) && /^\.(\d+)\.(.+)/s.exec(key.slice(prefix.length)) || [];
+    if (rest) entries.getOrInsertComputed(Number(index), () => new Map()).set(rest, value);
+  }
+  return [...entries].sort(([a], [b]) => a - b).map(([, entry]) => entry);
+}
+
+/** The first of these attributes that has a value. One that the tracer redacted has none. */
+export function firstOf(attributes: Attributes, ...names: string[]): unknown {
+  return names.map((name) => attributes.get(name) ?? undefined).find((one) =>
+    one !== undefined && one !== "__REDACTED__"
+  );
+}
+
+function attributesOf(given: unknown): Attributes {
+  const attributes: Attributes = new Map();
+  const put = (key: string, value: unknown) => {
+    if (typeof value !== "object" || value === null || STRUCTURED.test(key)) attributes.set(key, value);
+    else for (const [inner, item] of Object.entries(value)) put(`${key}.${inner}`, item);
+  };
+  for (const [key, value] of Object.entries(Array.isArray(given) ? fromPairs(given) : fieldsOf(given))) put(key, value);
+  return attributes;
+}
+
+function fromPairs(pairs: unknown): Fields {
+  return Object.fromEntries(listOf(pairs).map(fieldsOf).map(({ key, value }) => [textOf(key), unwrapped(value)]));
+}
+
+/** OTLP wraps each value in an object that names its type. */
+function unwrapped(value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  if (value.arrayValue) return listOf(fieldsOf(value.arrayValue).values).map(unwrapped);
+  if (value.kvlistValue) return fromPairs(fieldsOf(value.kvlistValue).values);
+  return value.intValue === undefined ? Object.values(value)[0] : Number(value.intValue);
+}
+
+/** Protobuf's JSON spells ids in base64, and every trace viewer in hexadecimal. */
+function hexadecimal(id: string): string {
+  return /^[\w+/]{22}==$/.test(id) ? Buffer.from(id, "base64").toString("hex") : id.replace(/^0x/, "");
+}
+
+function startOf({ startTimeUnixNano, start_time_unix_nano, startTime, start_time }: Fields): number {
+  const nanoseconds = Number(textOf(startTimeUnixNano ?? start_time_unix_nano));
+  if (nanoseconds) return nanoseconds / 1e6;
+  return typeof startTime === "number" ? startTime / 1000 : Date.parse(textOf(start_time ?? startTime) ?? "") || 0;
+}
+
+function errorOf(span: Fields, attributes: Attributes, events: Span["events"]): string | undefined {
+  const status = fieldsOf(span.status);
+  const code = status.code ?? status.status_code ?? span.status_code ?? attributes.get("otel.status_code");
+  if (!/^2$|ERROR/.test(textOf(code) ?? "") && !attributes.has("error.type")) return undefined;
+  const thrown = events.find((event) => event.name === "exception")?.attributes.get("exception.message");
+  const described = firstOf(attributes, "otel.status_description", "error.type");
+  return [thrown, status.message, status.description, span.status_message, described].map(textOf).find(Boolean) ??
+    "the call failed";
+}
