@@ -11,6 +11,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   calibrate: ["measure a judge against labels", () => import("./calibrate.ts")],
   report: ["write a gate as one HTML file", () => import("./report.ts")],
   label: ["label outputs, to calibrate a judge against", () => import("./label.ts")],
+  add: ["turn a transcript, a trace or a failing sample into a case", () => import("./add.ts")],
   import: ["bring in promptfoo and Inspect files", () => import("./import.ts")],
   refresh: ["bring baselines up to the trusted branch", () => import("./refresh.ts")],
   github: ["the GitHub action's own steps", () => import("./github.ts")],
