@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import type { RunOptions } from "../run/options.ts";
 import { Recording } from "../run/recording.ts";
-import { Sampler } from "../run/sampler.ts";
+import type { Sampler } from "../run/sampler.ts";
 import type { Store } from "../run/store.ts";
 import { sum } from "../stats/moments.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { System } from "../systems/system.ts";
-import { callFor, judgeSystem } from "./client.ts";
+import { callFor, judgeSystem, patientSampler } from "./client.ts";
 import { briefOf, type Exhibit, judgeOf } from "./exhibit.ts";
 import { questionFor } from "./prompt.ts";
 import { readReply } from "./reply.ts";
@@ -92,7 +92,7 @@ export class Panel {
     const fresh = !this.replays && (asking.fresh ?? this.#options.fresh);
     const { store, concurrency, mode, signal, onProgress, retryMs, handover } = this.#options;
     const options = { store, concurrency, mode, signal, onProgress, retryMs, fresh, recording: this.#recording };
-    const sampler = new Sampler(this.#systems[seat]!, { ...options, handover, purpose: "judge", tolerant: true });
+    const sampler = patientSampler(this.#systems[seat]!, { ...options, handover, purpose: "judge" });
     this.#samplers.push(sampler);
     const questions = exhibits.map(({ testCase, texts }) => questionFor(this.config.rubric, briefOf(testCase), texts));
     const ids = exhibits.map(({ id }) => [id, `judge ${seat + 1}`, asking.occasion].filter(Boolean).join(" "));

@@ -87,3 +87,14 @@ Deno.test("a baseline outlives its judge's outage, and the gate asks for what it
   const { judge } = await it.gate();
   assert.deepEqual([judge.unscored, judge.score.baseline], [0, 1]);
 });
+
+Deno.test("a judge that grades nothing is given up on, and one that misses a few in a row is not", async () => {
+  await using it = scene({ cases: 100 });
+  const unscored = async () =>
+    (await it.record({ runs: 1 })).cases.filter(({ samples }) => samples[0].judgement.unscored).length;
+  it.judge = failing(503, "overloaded");
+  assert.equal(await unscored(), 100);
+  assert.ok(it.endpoint.requests.length < 150);
+  it.judge = (data) => /^good 1\d$/.test(data.answer) ? "{}" : fair(data);
+  assert.equal(await unscored(), 10);
+});
