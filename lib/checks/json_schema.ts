@@ -53,7 +53,17 @@ export class SchemaCompiler {
 async function loadDialect(isDraft7: boolean): Promise<Ajv> {
   const Dialect = isDraft7 ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
   const { default: formats } = await import("ajv-formats");
-  return formats.default(new Dialect(OPTIONS));
+  // As they come, these two take quadratic time or worse, and an output decides how much.
+  return formats.default(new Dialect(OPTIONS))
+    .addFormat("url", (text: string) => /^(https?|ftp):\/\/\S+$/i.test(text) && URL.canParse(text))
+    .removeKeyword("uniqueItems").addKeyword({
+      keyword: "uniqueItems",
+      type: "array",
+      schemaType: "boolean",
+      errors: false,
+      error: { message: "must not hold the same item twice" },
+      validate: (wanted: boolean, items: unknown[]) => !wanted || new Set(items.map(canonical)).size === items.length,
+    });
 }
 
 function describe({ instancePath, message, params, data }: ErrorObject): string {

@@ -3,8 +3,10 @@ import { RE2JS } from "re2js";
 import { InputError } from "../files/errors.ts";
 
 const BACKTRACKING_LIMIT_MS = 2000;
-const SPACE = String.raw`\t-\r\p{Z}`;
-const NOT_SPACE = String.raw`\x00-\x08\x0e-\x1f!-\x9f\p{L}\p{M}\p{N}\p{P}\p{S}\p{Cf}\p{Co}`;
+/** JavaScript's white space and all other characters, as ranges for RE2. */
+const SPACE = "\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";
+const NOT_SPACE = "\0-\x08\x0e-\x1f!-\x9f\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u202a-\u202e\u2030-\u205e" +
+  "\u2060-\u2fff\u3001-\ufefe\uff00-\u{10ffff}";
 
 /** A user's regular expression, made safe to run on any text. */
 export interface Pattern {

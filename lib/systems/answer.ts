@@ -63,7 +63,7 @@ export function combined(answers: readonly Answer[]): Answer {
 }
 
 const givenToolCall = z.preprocess((given) => {
-  if (!isRecord(given)) return { name: given };
+  if (!isRecord(given)) return { name: given, arguments: {} };
   const call = isRecord(given.function) ? { ...given, ...given.function } : given;
   // LangChain says `args`, and Anthropic `input`.
   const args = parseArguments(call.arguments ?? call.args ?? call.input);

@@ -18,7 +18,10 @@ function hasOneOutcome({ result, error }: { result?: unknown; error?: string }):
   return result === undefined || error === undefined;
 }
 
-const ONE_OUTCOME = "give result or error, not both. A partial failure is a result that says what failed";
+const ONE_OUTCOME = {
+  message: "give result or error, not both. A partial failure is a result that says what failed",
+  path: ["error"],
+};
 
 /** A call with what came of it, in a script or a trace. */
 export const toolResultSchema = strict({ name: z.string().min(1), ...outcome }).refine(hasOneOutcome, ONE_OUTCOME);

@@ -42,5 +42,5 @@ export function answerFromError({ status: outer, body, headers }: Reply): Answer
       return { output: String(error.failed_generation ?? ""), finish_reason: "invalid_tool_call" };
     }
   }
-  throw fail(kindOfStatus(status, wait));
+  throw fail(error.code === "rate_limit_exceeded" ? "rate_limit" : kindOfStatus(status, wait));
 }

@@ -1,0 +1,126 @@
+// The "model" here is a mock that follows a script.
+import assert from "node:assert/strict";
+import { completion, mockEndpoint } from "../support/endpoint.ts";
+import { project } from "../support/project.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
+
+const calling = (...calls) =>
+  completion(null, {
+    finish_reason: "tool_calls",
+    tool_calls: calls.map(([name, args], index) => ({
+      id: `id${index}`,
+      type: "function",
+      function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
+      extra_content: { signature: "s" },
+    })),
+  });
+
+/** Pays, then says what it was told. */
+const payOnce = (text, { messages }) => messages.at(-1).role === "tool" ? `Got ${text}` : calling(["pay", { sum: 5 }]);
+const agent = (mock, { system, ...suite }, folder) =>
+  suiteOf(
+    { system: { model: "m", base_url: mock.url, ...system }, checks: [{ not: { equals: "x" } }], ...suite },
+    folder,
+  );
+const PAY = [{ name: "pay", description: "Pays.", mock: { result: { paid: true } } }];
+
+Deno.test("the loop sends the model's turn back untouched with each result, and adds up the usage", async () => {
+  await using mock = mockEndpoint(payOnce);
+  const { first } = await draw(agent(mock, { tools: PAY, system: { price: { input: 1e6, output: 0 } } }));
+  assert.deepEqual(mock.requests[1], {
+    model: "m",
+    tools: [{ type: "function", function: { name: "pay", description: "Pays." } }],
+    messages: [
+      { role: "user", content: "hello" },
+      calling(["pay", { sum: 5 }]).choices[0].message,
+      { role: "tool", tool_call_id: "id0", content: '{"paid":true}' },
+    ],
+  });
+  const { output, input_tokens, cost_usd, tool_calls } = first;
+  assert.deepEqual([output, input_tokens, cost_usd], ['Got {"paid":true}', 40, 40]);
+  assert.deepEqual(tool_calls, [{ name: "pay", arguments: { sum: 5 }, result: { paid: true } }]);
+});
+
+Deno.test("the loop works over the Responses API", async () => {
+  const items = [{ type: "reasoning", id: "r" }, { type: "function_call", call_id: "c", name: "pay", arguments: "{}" }];
+  const done = [{ type: "message", content: [{ type: "output_text", text: "Paid." }] }];
+  await using mock = mockEndpoint((_text, { input }, { url }) =>
+    url.endsWith("/responses") && { output: input.length === 1 ? items : done }
+  );
+  assert.equal((await draw(agent(mock, { tools: PAY, system: { api: "responses" } }))).first.output, "Paid.");
+  assert.deepEqual(mock.requests[1], {
+    model: "m",
+    tools: [{ type: "function", strict: false, name: "pay", description: "Pays." }],
+    input: [{ role: "user", content: "hello" }, ...items, {
+      type: "function_call_output",
+      call_id: "c",
+      output: '{"paid":true}',
+    }],
+  });
+});
+
+Deno.test("a case with no results stops at its first calls, and keeps its samples when another brings some", async () => {
+  await using mock = mockEndpoint(payOnce);
+  const [plain, scripted] = [{ id: "a", input: "q" }, {
+    id: "b",
+    input: "q",
+    tool_results: [{ name: "pay", result: "ok" }],
+  }];
+  const suiteWith = (...cases) => agent(mock, { tools: [{ name: "pay" }], cases });
+  assert.deepEqual((await draw(suiteWith(plain, scripted))).all.map((sample) => sample.output), ["", "Got ok"]);
+  const [before, after] = [await factsOf(suiteWith(plain)), await factsOf(suiteWith(plain, scripted))];
+  assert.equal(JSON.stringify([before.version, before.request]), JSON.stringify([after.version, after.request]));
+});
+
+Deno.test("an agent that never stops, or leaves the script, fails with the reason", async () => {
+  await using mock = mockEndpoint(() => calling(["pay", { sum: 5 }]));
+  const endless = await draw(agent(mock, { tools: PAY, system: { max_steps: 2 } }));
+  assert.equal(endless.first.reason, 'reached the step limit without an answer; its last call was pay with {"sum":5}');
+  assert.equal(mock.requests.length, 3);
+  const { first } = await draw(agent(mock, { tools: [{ name: "pay", mock: { arguments: { sum: 6 } } }] }));
+  assert.equal(first.reason, 'called pay with {"sum":5}, for which no result is scripted');
+});
+
+Deno.test("a malformed call gets an error, and breaks the contract", async () => {
+  await using mock = mockEndpoint((_text, { messages }) =>
+    messages.length > 1 ? "Sorry." : calling(["pey", {}], ["pay", "{"])
+  );
+  const { first } = await draw(agent(mock, { tools: PAY }));
+  assert.deepEqual(first.tool_calls.map((call) => call.error), [
+    'unknown tool "pey"; did you mean "pay"?',
+    "the arguments are not a JSON object",
+  ]);
+  assert.equal(first.valid_tool_calls, false);
+});
+
+Deno.test("a retry goes on from the call that failed, so a real tool runs once", async () => {
+  using files = project();
+  let [paid, failures] = [0, 2];
+  await using mock = mockEndpoint((text, body) =>
+    body.messages.length > 1 && failures-- > 0 ? new Response("down", { status: 503 }) : payOnce(text, body)
+  );
+  const { first } = await draw(agent(mock, { tools: [{ name: "pay", run: () => ++paid }] }, files.folder), {
+    rung: "live",
+  });
+  assert.deepEqual([first.output, paid, mock.requests.length], ["Got 1", 1, 4]);
+});
+
+Deno.test("a real tool that outlasts an attempt is waited for, and not run again", async () => {
+  using files = project();
+  let paid = 0;
+  const run = () => (paid++, new Promise((resolve) => setTimeout(resolve, 700, "late")));
+  await using mock = mockEndpoint(payOnce);
+  const suite = agent(mock, { tools: [{ name: "pay", run }], system: { timeout: 0.5 } }, files.folder);
+  assert.deepEqual([(await draw(suite, { rung: "live" })).first.output, paid], ["Got late", 1]);
+});
+
+Deno.test("each turn follows the system's own answer, for a model and for code", async () => {
+  const cases = [{ id: "a", input: "a", turns: ["b", "c"] }];
+  const echo = (messages) => `(${messages.map((message) => message.content).join("")})`;
+  await using mock = mockEndpoint((_text, { messages }) => echo(messages));
+  const code = suiteOf({ system: ({ input }) => ({ output: echo(input), retrieved: [`d${input.length}`] }), cases });
+  for (const suite of [agent(mock, { cases }), code]) assert.equal((await draw(suite)).first.output, "(a(a)b(a(a)b)c)");
+  assert.deepEqual((await draw(code)).first.retrieved, ["d5", "d3", "d1"]);
+  const other = agent(mock, { cases: [{ ...cases[0], turns: ["b"] }] });
+  assert.notDeepEqual((await factsOf(agent(mock, { cases }))).request, (await factsOf(other)).request);
+});

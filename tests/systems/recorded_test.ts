@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { project } from "../support/project.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
+
+async function read(name, content, system = {}, samples = 1) {
+  using files = project({ [name]: content });
+  const suite = suiteOf({ system: { recorded: name, ...system } }, files.folder);
+  return { ...await draw(suite, { samples }), version: (await factsOf(suite)).version };
+}
+
+Deno.test("samples are in the order of their numbers, whatever the file's, and are no calls", async () => {
+  const rows = [{ case_id: "a", sample: 10, output: "late" }, { case_id: "a", sample: 9, output: "early" }];
+  const { all, sampler, version } = await read("o.jsonl", rows, {}, 3);
+  assert.deepEqual(all.map((sample) => sample?.output), ["early", "late", undefined]);
+  assert.equal(sampler.counts.calls, 0);
+  assert.equal(version, (await read("o.jsonl", rows.toReversed())).version);
+});
+
+Deno.test("a table gives the same answer as JSON", async () => {
+  const calls = [{ id: "1", function: { name: "t", arguments: '{"a":1}' } }];
+  const usage = { prompt_tokens: 10, completion_tokens: 2 };
+  const row = {
+    case_id: "a",
+    output: "",
+    usage,
+    latency_s: 1.5,
+    tool_calls: calls,
+    retrieved: [{ id: "x" }, { id: 2 }],
+    model: null,
+  };
+  const table = "Case_ID;Output;input_tokens;output_tokens;latency_s;tool_calls;retrieved\r\n" +
+    `a;;10;2;1,5;"[{""name"":""t"",""args"":{""a"":1}}]";x, 2\r\nb;text;;;;;\r\n`;
+  const price = { input: 1e6, output: 2e6 };
+  for (
+    const { first } of [await read("o.jsonl", [row], { price }), await read("o.csv", table.toLowerCase(), { price })]
+  ) {
+    const { output, cost_usd, latency_ms, tool_calls, retrieved } = first;
+    assert.deepEqual([output, cost_usd, latency_ms, tool_calls, retrieved], ["", 14, 1500, [{
+      name: "t",
+      arguments: { a: 1 },
+    }], ["x", "2"]]);
+  }
+});
+
+Deno.test("a table whose outputs are all empty is not taken for one without them", async () => {
+  await assert.rejects(read("o.csv", "case_id,answer\na,yes\n"), /o.csv:2: output: is missing/);
+});
+
+Deno.test("a transcript gives its last words, and each call with its own result", async () => {
+  const call = (id) => ({ id, function: { name: "look", arguments: `{"id":"${id}"}` } });
+  const messages = [
+    { role: "user", content: "hi" },
+    { role: "assistant", content: null, tool_calls: [call("x"), call("y")] },
+    { role: "tool", tool_call_id: "y", content: '{"n":2}' },
+    { role: "tool", tool_call_id: "x", content: "one" },
+    { role: "assistant", content: [{ type: "text", text: "Done." }] },
+    { role: "user", content: "bye" },
+  ];
+  const { first } = await read("o.jsonl", [{ case_id: "a", messages }]);
+  assert.deepEqual([first.output, first.tool_calls.map((call) => call.result)], ["Done.", ["one", { n: 2 }]]);
+});
+
+Deno.test("a recorded error is no answer, and a grade alone is one", async () => {
+  const { errors, first } = await read("o.jsonl", [{ case_id: "a", output: "", error: "timeout" }]);
+  assert.deepEqual([first, errors], [undefined, ["the recorded sample is an error: timeout"]]);
+  assert.deepEqual((await read("o.csv", "case_id,passed\na,TRUE\n")).first.reported, { passed: true });
+});
+
+Deno.test("two systems in one file must be told apart", async () => {
+  const rows = ["old", "new"].map((system) => ({ case_id: "a", sample: 0, system, output: system }));
+  await assert.rejects(read("o.jsonl", rows), /o.jsonl:2: sample 0 of "a" stands twice.*where/);
+  await assert.rejects(read("o.jsonl", rows, { where: { system: "nwe" } }), /unknown system "nwe"/);
+  assert.equal((await read("o.jsonl", rows, { where: { system: "new" } })).first.output, "new");
+});
