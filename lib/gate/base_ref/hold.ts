@@ -1,15 +1,13 @@
 import { InputError } from "../../files/errors.ts";
 import { some } from "../../files/words.ts";
-import type { Suite } from "../../suite/suite.ts";
 import { tierNames } from "../../suite/tiers.ts";
 import { baselinePath, readBaseline } from "../baseline.ts";
 import type { Finding } from "../finding.ts";
 import { runGate } from "../gate.ts";
 import { type GateResult, withFindings } from "../result.ts";
-import type { GateOptions } from "../setup.ts";
 import { comparable, coversMost, lowersTheBar } from "./baseline.ts";
 import { compareCases } from "./cases.ts";
-import { type Checkout, checkOut } from "./checkout.ts";
+import { type Checkout, checkOut, orRefusal } from "./checkout.ts";
 import { gateDisplaced, hiddenByChecks } from "./checks.ts";
 import { type Counterpart, findCounterparts } from "./counterparts.ts";
 import type { GatePlan, GateRequest } from "./mod.ts";
