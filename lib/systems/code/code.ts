@@ -9,7 +9,7 @@ import type { CallContext } from "../config.ts";
 import { pricer } from "../price.ts";
 import { conversation } from "../prompt.ts";
 import { type Attempt, CallError, type System } from "../system.ts";
-import { fingerprint } from "./sources.ts";
+import { fingerprint } from "../sources.ts";
 
 /** A user's own code, wherever it runs. */
 export interface Code extends Pick<System, "label" | "endpoint" | "timeout" | "secrets" | "close"> {

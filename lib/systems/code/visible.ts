@@ -2,7 +2,7 @@ import { dirname, extname, isAbsolute, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { moduleFile } from "../../files/module.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { contentOf, digestOfFiles, isFile, isGenerated } from "./sources.ts";
+import { contentOf, digestOfFiles, isFile, isGenerated } from "../sources.ts";
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const CODE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|cs|php|pl|sh|bash|lua|r|jl|exs?|swift|c|cc|cpp|h|jar)$/i;

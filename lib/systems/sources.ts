@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import { globSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { InputError } from "../../files/errors.ts";
-import { digest } from "../../files/hash.ts";
-import { readBytes } from "../../files/text.ts";
-import type { Suite } from "../../suite/suite.ts";
+import { InputError } from "../files/errors.ts";
+import { digest } from "../files/hash.ts";
+import { readBytes } from "../files/text.ts";
+import type { Suite } from "../suite/suite.ts";
 
 const GENERATED = /(^|[\\/])(__pycache__|\.errorbar|\.git)([\\/]|$)|\.traces\.jsonl$/;
 
@@ -32,7 +32,11 @@ export function fingerprint(globs: readonly string[], suite: Suite): string {
 /** The same wherever the project is checked out, and with either line ending. */
 export function digestOfFiles(files: Iterable<string>, folder: string): string {
   const names = Array.from(new Set(files), (file) => relative(folder, file).replaceAll("\\", "/")).sort();
-  return digest(names.map((name) => [name, hash("sha256", contentOf(resolve(folder, name)), "hex")]));
+  return digest(names.map((name) => [name, fileHash(resolve(folder, name))]));
+}
+
+export function fileHash(file: string): string {
+  return hash("sha256", contentOf(file), "hex");
 }
 
 /** A file's bytes as text, whatever its encoding. */
