@@ -33,3 +33,6 @@ export async function world({ size = 100, broken = 8, runs = 10, seed = 1, name 
   const result = await runGate(suiteWith(new Set(hit.map(({ id }) => id)), 1.1), baseline, { store });
   return { suite, baseline, result, outlook: await previewGate(suite, baseline) };
 }
+
+/** What Jupyter would be sent for a cell with this value. */
+export const displayed = (value) => value[Symbol.for("Jupyter.display")]();

@@ -66,6 +66,6 @@ function roundDrop({ detectable_drop }: Outlook): number {
 function today(cases: number): Plot.Markish {
   return [
     Plot.ruleX([cases], { strokeOpacity: 0.3 }),
-    Plot.text(["now"], { ...HALO, fill: "currentColor", x: cases, frameAnchor: "top", dy: -14 }),
+    Plot.text(["now"], { ...HALO, fill: "currentColor", x: cases, frameAnchor: "bottom", dy: -6 }),
   ];
 }
