@@ -1,10 +1,16 @@
 import { fromCell } from "../files/fields.ts";
+import { tooDeep } from "../files/limits.ts";
 import { isRecord } from "../files/rows.ts";
 import type { Message, ToolCall } from "./answer.ts";
 
+/** Room for what a baseline wraps around an answer, so that whatever is accepted can be read back from it. */
+export const LEVELS_ABOVE = 10;
+
 /** Tool arguments arrive as JSON text, which a model can get wrong. */
 export function parseArguments(value: unknown): unknown {
-  return value === "" || value === undefined || value === null ? {} : fromCell(value);
+  if (value === "" || value === undefined || value === null) return {};
+  const parsed = fromCell(value);
+  return tooDeep(parsed, LEVELS_ABOVE) ? value : parsed;
 }
 
 /** The text of a message's content, which may be a list of parts. */

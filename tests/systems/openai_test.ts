@@ -97,6 +97,14 @@ Deno.test("bad arguments are kept as text, and usage that is missing is unknown"
   });
 });
 
+Deno.test("arguments nested too deeply to store are kept as text", async () => {
+  const deep = "[".repeat(98) + "]".repeat(98);
+  await using mock = mockEndpoint(() =>
+    completion(null, { tool_calls: [{ function: { name: "a", arguments: deep } }] })
+  );
+  assert.equal((await ask(mock)).tool_calls[0].arguments, deep);
+});
+
 Deno.test("the account's own headers do not go to an endpoint that a suite names", async () => {
   let seen;
   await using mock = mockEndpoint((_text, _body, request) => (seen = Object.fromEntries(request.headers), "ok"));

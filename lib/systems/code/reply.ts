@@ -7,6 +7,7 @@ import { validate } from "../../files/validate.ts";
 import { type Answer, answerSchema, givenAnswerSchema } from "../answer.ts";
 import type { SystemConfig } from "../config.ts";
 import { CallError } from "../system.ts";
+import { LEVELS_ABOVE } from "../transcript.ts";
 
 /** Room for the longest output, with its escapes and the fields beside it. */
 export const LONGEST_REPLY = 4 * LIMITS.output_characters;
@@ -19,7 +20,7 @@ const TELLING = [...Object.keys(answerSchema.shape), "usage"].filter((key) => !C
 export function toAnswer(value: unknown): Answer {
   if (typeof value === "string") return { output: value };
   try {
-    if (tooDeep(value)) throw new Error(`it is nested over ${LIMITS.nesting} levels deep`);
+    if (tooDeep(value, LEVELS_ABOVE)) throw new Error("it is nested too deeply");
     return validate(givenAnswerSchema, value);
   } catch (error) {
     throw new CallError(`expected text or an object with "output" from the system: ${messageOf(error)}`);
