@@ -94,7 +94,8 @@ function remedy(scope: Measured, drop: number, settings: Settings): string {
   ];
   if (ways.length > 0) return `It would take ${ways.join(" or ")} to settle it.`;
   if (cases === 0) return `It would take about ${plural(scope.cases.length, "more case")} to settle it.`;
-  return scope.noise().excess > 0
-    ? "The baseline's runs differ too much for more cases to help: find what makes whole runs better or worse."
-    : "Add cases that the baseline passes.";
+  if (scope.noise().certain) {
+    return "The baseline's runs differ too much for more cases to help: find what makes whole runs better or worse.";
+  }
+  return "Add cases that the baseline passes.";
 }

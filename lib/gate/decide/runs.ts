@@ -8,9 +8,14 @@ export interface RunNoise {
   runs: number;
   /** The variance of a run's pass rate beyond what independent cases explain; 0 unless the runs show it. */
   excess: number;
+  /** The runs leave little doubt of the excess. One that is only suspected widens the floor but does not count against power. */
+  certain: boolean;
   /** The mean variance of one sample. A shift of the whole run moves the pass rate in proportion to it. */
   flakiness: number;
 }
+
+/** The p-value below which an excess is certain. */
+const CERTAIN = 0.03;
 
 /** A slice is often too small to show the excess by itself, so it is given at least its part of the suite's. */
 export function runNoise(cases: readonly Tally[], suite?: RunNoise): RunNoise {
@@ -18,12 +23,14 @@ export function runNoise(cases: readonly Tally[], suite?: RunNoise): RunNoise {
   const { observed, independent } = spread(flaky, runs);
   const flakiness = independent / Math.max(1, cases.length);
   const inherited = suite?.excess ? suite.excess * (flakiness / suite.flakiness) ** 2 : 0;
-  if (flaky.length < 2 || observed <= independent) return { runs, excess: inherited, flakiness };
+  const none = { runs, excess: inherited, certain: suite?.certain ?? false, flakiness };
+  if (flaky.length < 2 || observed <= independent) return none;
 
   // The F test of an analysis of variance of cases by runs. Few runs hide an excess easily, so they need less proof.
   const p = betaCdf(1 - observed / (independent * flaky.length), (runs - 1) * (flaky.length - 1) / 2, (runs - 1) / 2);
+  if (p >= Math.max(CERTAIN, Math.min(0.25, 3 / runs ** 2))) return none;
   const own = (observed - independent) * flaky.length / (flaky.length - 1) / cases.length ** 2;
-  return { runs, excess: Math.max(inherited, p < Math.min(0.25, 3 / runs ** 2) ? own : 0), flakiness };
+  return { runs, excess: Math.max(inherited, own), certain: none.certain || p < CERTAIN, flakiness };
 }
 
 /** How many cases make one independent piece of evidence: 1, unless the cases of a group pass and fail together. */

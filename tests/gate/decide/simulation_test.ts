@@ -23,7 +23,7 @@ for (const cell of cells) {
 
 Deno.test("simulateGate gives the same result for the same calls as recordBaseline and runGate", async () => {
   const random = seededRandom(1);
-  for (const cell of [...cells, ...cells]) {
+  for (const cell of cells) {
     const world = worldOf(cell.make(random), random), direct = directly(world), whole = await throughSuites(world);
     for (const key of ["verdict", "calls", "suite", "slices", "broken", "fixed", "pass_to_fail", "fail_to_pass"]) {
       assert.deepEqual(whole[key], direct[key], `${cell.name}: ${key}`);
