@@ -39,6 +39,8 @@ export function readTable(file: string, keys: readonly string[]): Row[] {
       data.forEach((cell, column) => {
         if (cell.trim() === "") return;
         const name = names[column];
+        // pandas and R write row numbers under an empty first heading.
+        if (!name && column === 0 && /^\d+$/.test(cell)) return;
         if (!name) throw fail(`cell ${column + 1} has no heading: name it, or quote a cell that holds "${delimiter}"`);
         value[name] = cell.replace(/^'(?=[=+\-@\t\r])/, "");
       });

@@ -38,14 +38,14 @@ export function exists(path: string): boolean {
 }
 
 /** Writes a file piece by piece and swaps it in at the end: a crash or a full disk leaves the old file whole. */
-export function writeWhole(file: string, content: string | Iterable<string>): void {
+export function writeWhole(file: string, content: string | Uint8Array | Iterable<string>): void {
   // A device such as /dev/stdout must be written to, not replaced.
   const target = exists(file) && !Deno.statSync(file).isFile ? file : `${file}.${Deno.pid}.tmp`;
   try {
     Deno.mkdirSync(dirname(file), { recursive: true });
     let pending = "";
-    Deno.writeTextFileSync(target, "");
-    for (const piece of typeof content === "string" ? [content] : content) {
+    Deno.writeFileSync(target, content instanceof Uint8Array ? content : new Uint8Array());
+    for (const piece of content instanceof Uint8Array ? [] : typeof content === "string" ? [content] : content) {
       pending += piece;
       if (pending.length < 2 ** 20) continue;
       Deno.writeTextFileSync(target, pending, { append: true });

@@ -27,7 +27,7 @@ export function notesOn(setup: Setup, sampler: Sampler, options: GateOptions, al
   const regraded = count((trial) => trial.regraded);
   const model = [...sampler.models].join(", ") || system.label;
   return [
-    sampler.replays && replayed > 0 && `This is a replay of recorded answers of ${model}; no model was called.`,
+    sampler.replays && replayed > 0 && `This is a replay of recorded answers of ${model}; nothing was called.`,
     calls === 0 && cached > 0 && "Every sample came from the cache, so the endpoint was not checked.",
     (options.fresh ?? tier.fresh) && calls > 0 && "The samples were drawn afresh, and replace the cached ones.",
     ...allowed.map((change) => `Compared across a deliberate change: ${change.text}.`),

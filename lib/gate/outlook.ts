@@ -48,7 +48,7 @@ export function previewGate(suite: Suite, baseline: Baseline | null, options: Ga
       trials.filter((trial) => !trial.testCase.holdout && test(trial)).map((trial) => trial.testCase.id);
     const firstSamples = (of: readonly Trial[]) => of.reduce((total, trial) => total + trial.first_samples, 0);
     const stored = await withStore(options.store, (store) => {
-      const sampler = candidateSampler(setup, { ...options, recording: recordingFor(setup, options) }, store);
+      const sampler = candidateSampler(setup, options, store, recordingFor(setup, options));
       return trials.flatMap(({ testCase, first_samples }) =>
         Array.from({ length: first_samples }, (_, sample) => ({ testCase, sample }))
       ).filter((job) => sampler.stored(job)).length;

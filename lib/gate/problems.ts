@@ -80,7 +80,7 @@ export function missingSamples(sampler: Sampler, unanswered: readonly Trial[]): 
   return {
     ...infra,
     rule: "not_recorded",
-    message: `The recording has no answer for ${plural(cases.length, "case")}: the prompt, the model or the cases ` +
+    message: `The recording has no answer for ${plural(cases.length, "case")}: the prompt, code, model or cases ` +
       "have changed since it was made.",
     cases,
     next: `Ask ${system.label} itself with --live, or with --record to keep its answers.`,

@@ -4,27 +4,30 @@ import { Recording } from "../run/recording.ts";
 import { type Job, Sampler } from "../run/sampler.ts";
 import type { Store } from "../run/store.ts";
 import { isCritical } from "../suite/suite.ts";
+import { tierOf } from "../suite/tiers.ts";
+import { runsTools } from "../systems/open.ts";
 import { plan } from "./decide/mod.ts";
 import { isStranger } from "./identity.ts";
 import type { GateOptions, Setup } from "./setup.ts";
 import { evidenceOf, type Trial } from "./trial.ts";
 
-/** The recording that a gate replays or adds to, if any. */
-export function recordingFor({ suite }: Setup, { mode, recording }: GateOptions): Recording | undefined {
-  if (recording) return recording;
-  if (suite.recording !== undefined) {
-    return mode === "live" ? undefined : new Recording(resolve(suite.folder, suite.recording));
-  }
-  if (mode === "record" && !suite.judge?.recording) {
+/** The recording that a gate replays or adds to, if any. Each rung has its own, and live tools have none. */
+export function recordingFor({ suite, tier }: Setup, { mode }: GateOptions): Recording | undefined {
+  if (suite.recording === undefined && mode === "record" && !suite.judge?.recording) {
     throw new InputError("name the file to record into, under recording", suite);
   }
+  const rung = runsTools(suite) ? tier.rung : undefined;
+  if (suite.recording === undefined || mode === "live" || rung === "live") return undefined;
+  const file = resolve(suite.folder, suite.recording);
+  return new Recording(rung && rung !== tierOf(suite).rung ? file.replace(/(\.\w+)?$/, `.${rung}$1`) : file);
 }
 
-export function candidateSampler(setup: Setup, options: GateOptions, store: Store | undefined): Sampler {
+export function candidateSampler(setup: Setup, options: GateOptions, store: Store | undefined, recording?: Recording): Sampler {
   const { suite, tier, system, baseline } = setup;
   return new Sampler(system, {
     ...options,
     store,
+    recording,
     purpose: "candidate",
     concurrency: options.concurrency ?? suite.concurrency,
     fresh: options.fresh ?? tier.fresh,

@@ -1,6 +1,5 @@
 import { InputError } from "../files/errors.ts";
 import type { RunOptions } from "../run/options.ts";
-import type { Recording } from "../run/recording.ts";
 import type { Budget } from "../suite/schema.ts";
 import type { Suite } from "../suite/suite.ts";
 import { casesOf, type Tier, tierOf } from "../suite/tiers.ts";
@@ -22,8 +21,6 @@ export interface GateOptions extends RunOptions {
   budget?: Budget;
   /** Compares across a deliberate change of model or parameters. */
   allowChange?: "model";
-  /** Replayed or added to in place of the suite's own. */
-  recording?: Recording;
   /** The log of looks at held-out cases. Default, with a store: `baselines/NAME.looks.jsonl`. */
   looks?: string;
   /** Grades new cases alone however many they are, where over half would make the baseline stale. */

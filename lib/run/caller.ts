@@ -4,66 +4,79 @@ import { LIMITS } from "../files/limits.ts";
 import { redactor } from "../files/secrets.ts";
 import type { Case } from "../suite/case.ts";
 import type { Answer } from "../systems/answer.ts";
-import { type Attempt, CallError, type Request, type System } from "../systems/system.ts";
+import { CallError, type Request, type System } from "../systems/system.ts";
+import { Attempts } from "./attempts.ts";
+import type { RunOptions } from "./options.ts";
+import { Traffic } from "./traffic.ts";
 
-const DEFAULT_TIMEOUT_S = 120;
+const FIRST_WAIT_MS = 250;
 const ATTEMPTS = 5;
-/** A limit per minute takes a minute to lift, which is worth waiting for only if the endpoint has ever answered. */
-const RATE_LIMIT_ATTEMPTS = { before_any_answer: 7, after: 10 };
-const LONGEST_BACKOFF_MS = 20_000;
+/**
+ * How long to bear being refused for rate with no answer in between, in first waits: 20 s and 90 s. A limit per minute
+ * takes a minute to lift, which is worth waiting for only if the endpoint has ever answered.
+ */
+const PATIENCE = { before_any_answer: 80, after: 360 };
+const MOST_RATE_LIMITS = 200;
 const LONGEST_RETRY_AFTER_MS = 120_000;
+/** A shorter Retry-After is mostly a fraction of a second rounded up, and holds back only the call that got it. */
+const SHARED_RETRY_AFTER_MS = 2000;
+const MOST_WAITING = 64;
 const LONGEST_MESSAGE = 1000;
 
-/** Gets one answer out of a system: time limits, bounded retries, and no secret in what comes back. */
+/** Gets answers out of a system: at a rate that it bears, with bounded retries, and with no secret in what comes back. */
 export class Caller {
-  /** Answers so far. */
-  answered = 0;
   #system: System;
-  #retryMs: number;
+  #attempts: Attempts;
+  #traffic: Traffic;
+  #firstWait: number;
   #redact?: (text: string) => string;
-  #pausedUntil = 0;
   #stopped = new AbortController();
-  /** Each attempt under way, by the function that ends it, with its deadline. One timer serves them all. */
-  #underWay = new Map<(reason: Error) => void, number>();
-  #watchdog?: ReturnType<typeof setInterval>;
+  #answered = false;
+  /** When the present run of rate limits began, and how many calls are sitting one out. */
+  #refusedSince?: number;
+  #waiting = 0;
 
-  constructor(system: System, retryMs = 250) {
+  constructor(system: System, { concurrency, retryMs = FIRST_WAIT_MS }: Pick<RunOptions, "concurrency" | "retryMs">) {
     this.#system = system;
-    this.#retryMs = retryMs;
+    this.#attempts = new Attempts(system);
+    // Only a model's endpoint is known to have no state that more calls at once could upset.
+    this.#traffic = new Traffic(concurrency, system.sealed && system.model !== undefined && system.endpoint !== undefined);
+    this.#firstWait = retryMs;
+  }
+
+  /** How many samples are worth having in hand at once. */
+  get capacity(): number {
+    return this.#traffic.width + Math.min(this.#waiting, MOST_WAITING);
   }
 
   /** Throws a `CallError` once it has given up, or the reason given to `stop`. */
   async call(testCase: Case, request: Request, sample: number): Promise<Answer> {
     const { signal } = this.#stopped;
-    let failures = 0;
-    let answeredBefore = this.answered;
+    const failures = { transient: 0, rate_limit: 0, rejected: 0, fatal: 0 };
     while (true) {
-      while (this.#pausedUntil > 0 && this.#pausedUntil > performance.now()) {
-        await this.#wait(this.#pausedUntil - performance.now());
-      }
+      const turn = signal.aborted ? undefined : this.#traffic.enter();
+      if (turn) await turn;
       signal.throwIfAborted();
+      const sentAt = performance.now();
       try {
-        const answer = this.#cleaned(await this.#attempt(testCase, request, sample));
-        this.answered++;
+        const answer = this.#cleaned(await this.#attempts.make(testCase, request, sample));
+        this.#answered = true;
+        this.#refusedSince = undefined;
+        this.#traffic.pace.answered(sentAt);
+        this.#traffic.leave(answer.latency_ms);
         return answer;
       } catch (thrown) {
+        const error = thrown instanceof CallError ? thrown : new CallError(messageOf(thrown));
+        const count = ++failures[error.kind];
+        const wait = error.kind === "rate_limit" ? this.#afterRateLimit(error, sentAt, count) : this.#afterFailure(error, count);
+        this.#traffic.leave();
         signal.throwIfAborted();
         if (thrown instanceof InputError) throw thrown;
-        const { kind, retry_after_ms } = thrown instanceof CallError ? thrown : new CallError("");
-        // While others get through, a rate limit is a queue and not a failure.
-        if (kind === "rate_limit" && this.answered > answeredBefore) failures = 0;
-        answeredBefore = this.answered;
-        failures++;
-        const tooLong = (retry_after_ms ?? 0) > LONGEST_RETRY_AFTER_MS;
-        if (tooLong || failures >= this.#attemptsFor(kind)) {
-          const said = this.#withoutSecrets(messageOf(thrown)).slice(0, LONGEST_MESSAGE);
-          const wait = tooLong ? ` (it asks for a wait of ${Math.round(retry_after_ms! / 1000)} s)` : "";
-          throw new CallError(said + wait, tooLong ? "fatal" : kind);
-        }
-        const backoff = Math.min(this.#retryMs * 2 ** (failures - 1), LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
-        if (kind === "rate_limit" && retry_after_ms) {
-          this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + retry_after_ms);
-        } else await this.#wait(retry_after_ms || backoff);
+        if (wait === undefined || wait > LONGEST_RETRY_AFTER_MS) throw this.#final(error);
+        const queueing = Number(error.kind === "rate_limit");
+        this.#waiting += queueing;
+        await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
+        this.#waiting -= queueing;
       }
     }
   }
@@ -71,49 +84,38 @@ export class Caller {
   /** Ends every attempt and wait. */
   stop(reason: Error): void {
     this.#stopped.abort(reason);
-    for (const end of this.#underWay.keys()) end(reason);
+    this.#attempts.endAll(reason);
+    this.#traffic.release();
   }
 
   /** Lets the process exit between rounds. */
   rest(): void {
-    clearInterval(this.#watchdog);
-    this.#watchdog = undefined;
+    this.#attempts.rest();
   }
 
-  #attemptsFor(kind: CallError["kind"]): number {
-    if (kind === "rate_limit") return RATE_LIMIT_ATTEMPTS[this.answered > 0 ? "after" : "before_any_answer"];
-    return kind === "transient" ? ATTEMPTS : 1;
+  /** The wait before the next try, or nothing where there is none to be. */
+  #afterFailure({ kind, retry_after_ms }: CallError, count: number): number | undefined {
+    if (kind !== "transient" || count >= ATTEMPTS) return undefined;
+    return retry_after_ms || this.#firstWait * 2 ** (count - 1) * (1 - Math.random() / 4);
   }
 
-  async #wait(milliseconds: number): Promise<void> {
-    const { signal } = this.#stopped;
-    await sleep(milliseconds, undefined, { signal }).catch(() => signal.throwIfAborted());
+  /** While other calls get through, a rate limit is a queue and not a failure. */
+  #afterRateLimit({ retry_after_ms: asked }: CallError, sentAt: number, count: number): number | undefined {
+    const now = performance.now();
+    this.#refusedSince ??= now;
+    const patience = this.#firstWait * PATIENCE[this.#answered ? "after" : "before_any_answer"];
+    if (count > MOST_RATE_LIMITS || (count > 1 && sentAt - this.#refusedSince > patience)) return undefined;
+    this.#traffic.pace.refused(sentAt, now);
+    if (asked && asked > SHARED_RETRY_AFTER_MS && asked <= LONGEST_RETRY_AFTER_MS) this.#traffic.pace.pause(now + asked);
+    return asked || this.#firstWait * (1 - Math.random() / 4);
   }
 
-  /** Settles by the deadline even if the system ignores its signal. */
-  #attempt(testCase: Case, request: Request, sample: number): Promise<Answer> {
-    const seconds = this.#system.timeout ?? DEFAULT_TIMEOUT_S;
-    this.#watchdog ??= setInterval(() => {
-      for (const [end, deadline] of this.#underWay) {
-        if (deadline < performance.now()) end(new CallError(`no answer within ${seconds} s`));
-      }
-    }, Math.min(250, seconds * 100));
-
-    return new Promise((resolve, reject) => {
-      const attempt = new LazyAttempt(request, sample);
-      const end = (reason: Error) => {
-        this.#underWay.delete(end);
-        reject(reason);
-        attempt.abort(reason);
-      };
-      const started = performance.now();
-      this.#underWay.set(end, started + seconds * 1000);
-      this.#system.answer(testCase, attempt).then((answer) => {
-        this.#underWay.delete(end);
-        const latency = answer.latency_ms ?? (this.#system.available ? undefined : performance.now() - started);
-        resolve({ ...answer, latency_ms: latency && Math.round(latency * 10) / 10 });
-      }, end);
-    });
+  #final({ message, kind, retry_after_ms = 0 }: CallError): CallError {
+    const said = this.#withoutSecrets(message).slice(0, LONGEST_MESSAGE);
+    if (retry_after_ms > LONGEST_RETRY_AFTER_MS) {
+      return new CallError(`${said} (it asks for a wait of ${Math.round(retry_after_ms / 1000)} s)`, "fatal");
+    }
+    return new CallError(said, kind === "rate_limit" ? "fatal" : kind);
   }
 
   #cleaned(answer: Answer): Answer {
@@ -121,9 +123,8 @@ export class Caller {
       throw new CallError(`the output is over the limit of ${LIMITS.output_characters} characters`, "rejected");
     }
     if (answer.tool_calls || answer.trace_url || answer.retrieved || answer.reported) {
-      return JSON.parse(
-        JSON.stringify(answer, (_, value) => typeof value === "string" ? this.#withoutSecrets(value) : value),
-      );
+      const clean = (_: string, value: unknown) => typeof value === "string" ? this.#withoutSecrets(value) : value;
+      return JSON.parse(JSON.stringify(answer, clean));
     }
     answer.output = this.#withoutSecrets(answer.output);
     answer.model &&= this.#withoutSecrets(answer.model);
@@ -132,20 +133,5 @@ export class Caller {
 
   #withoutSecrets(text: string): string {
     return (this.#redact ??= redactor(this.#system.secrets))(text);
-  }
-}
-
-/** Most functions never look at the signal, and making one costs more than they do. */
-class LazyAttempt implements Attempt {
-  #controller?: AbortController;
-
-  constructor(readonly request: Request, readonly sample: number) {}
-
-  get signal(): AbortSignal {
-    return (this.#controller ??= new AbortController()).signal;
-  }
-
-  abort(reason: Error): void {
-    (this.#controller ??= new AbortController()).abort(reason);
   }
 }

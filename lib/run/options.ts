@@ -24,7 +24,7 @@ export interface Handover {
 export interface RunOptions {
   /** The store, or its folder. Without one nothing is cached or written. */
   store?: string | Store;
-  /** Calls under way at once. Default: the suite's, else 8. */
+  /** Calls under way at once. Default: the suite's, else 8, and for a model up to 64 while that does not slow it. */
   concurrency?: number;
   /**
    * For a suite with a recording: `replay` it (the default), call the system `live` and leave it alone, or `record`

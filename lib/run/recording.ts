@@ -26,11 +26,7 @@ export class Recording {
 
   /** A file that is not there yet is an empty recording. */
   constructor(readonly file: string) {
-    if (exists(file)) this.include(file);
-  }
-
-  /** Takes in the samples of a recording's file. */
-  include(file: string): void {
+    if (!exists(file)) return;
     const rows = jsonLines(file);
     const header = rows.next().value?.value;
     if (header?.format !== FORMAT) {

@@ -7,10 +7,10 @@ import { CallError, type System } from "../systems/system.ts";
 import { Cache } from "./cache.ts";
 import { Caller } from "./caller.ts";
 import type { RunOptions } from "./options.ts";
+import { inPool } from "./pool.ts";
 import type { Recording } from "./recording.ts";
 import type { Store } from "./store.ts";
 
-export const DEFAULT_CONCURRENCY = 8;
 /** With this many samples lost and no answer between them, the endpoint is down and the rest is not tried. */
 const LOSSES_IN_A_ROW = 3;
 
@@ -57,7 +57,7 @@ export class Sampler {
   constructor(readonly system: System, options: SamplerOptions) {
     const { store, purpose, recording, mode } = options;
     this.#options = options;
-    this.#caller = new Caller(system, options.retryMs);
+    this.#caller = new Caller(system, options);
     this.#recording = mode === "live" ? undefined : recording;
     if (this.#recording && !system.sealed) {
       throw new InputError("a recording of code would outlive edits to it: list its files under system.sources");
@@ -90,12 +90,11 @@ export class Sampler {
 
   /** Draws the jobs. What each gets does not depend on the order in which answers arrive. */
   async draw(jobs: readonly Job[], phase: string): Promise<Drawn[]> {
-    const { concurrency = DEFAULT_CONCURRENCY, signal, onProgress, fresh } = this.#options;
+    const { signal, onProgress, fresh } = this.#options;
     signal?.throwIfAborted();
     if (fresh) this.cache?.forget(jobs.filter((job) => job.sample === 0).map((job) => this.keyOf(job.testCase)));
     const drawn: Drawn[] = jobs.map(() => "failed");
     const dollarsBefore = this.#used.dollars;
-    let next = 0;
     let done = 0;
     let losses = 0;
     let crash: { error: unknown } | undefined;
@@ -105,25 +104,22 @@ export class Sampler {
     };
     const onAbort = () => halt(signal!.reason);
 
-    const work = async () => {
-      while (next < jobs.length && !this.stopped) {
-        const index = next++;
-        try {
-          drawn[index] = await this.#drawOne(jobs[index]!);
-          losses = 0;
-        } catch (error) {
-          if (!(error instanceof CallError)) return halt(error);
-          if (error === this.stopped) return;
-          this.failures.push({ case_id: jobs[index]!.testCase.id, message: error.message });
-          const down = ++losses >= LOSSES_IN_A_ROW && !this.system.available && !this.#options.tolerant;
-          if (error.kind === "fatal" || down) this.#stop(error);
-        }
-        onProgress?.({ phase, done: ++done, total: jobs.length });
+    const drawAt = async (index: number) => {
+      try {
+        drawn[index] = await this.#drawOne(jobs[index]!);
+        losses = 0;
+      } catch (error) {
+        if (!(error instanceof CallError)) return halt(error);
+        if (error === this.stopped) return;
+        this.failures.push({ case_id: jobs[index]!.testCase.id, message: error.message });
+        const down = ++losses >= LOSSES_IN_A_ROW && !this.system.available && !this.#options.tolerant;
+        if (error.kind === "fatal" || down) this.#stop(error);
       }
+      onProgress?.({ phase, done: ++done, total: jobs.length });
     };
     signal?.addEventListener("abort", onAbort);
     try {
-      await Promise.all(Array.from({ length: Math.min(concurrency, jobs.length) }, work));
+      await inPool(jobs.length, () => this.stopped ? 0 : this.#caller.capacity, drawAt);
     } finally {
       signal?.removeEventListener("abort", onAbort);
       this.#caller.rest();

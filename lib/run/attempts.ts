@@ -1,0 +1,91 @@
+import type { Case } from "../suite/case.ts";
+import type { Answer } from "../systems/answer.ts";
+import { type Attempt, CallError, DEFAULT_TIMEOUT_S, type Request, type System } from "../systems/system.ts";
+
+/** Together they bring a dead endpoint to light within half a minute, long before a call's own time is up. */
+const SILENCE_MS = 12_000;
+const PROBE_MS = 10_000;
+
+/** Makes single attempts at a system, and ends each by its deadline even if the system ignores its signal. */
+export class Attempts {
+  #system: System;
+  #seconds: number;
+  /** Each attempt under way, by the function that ends it, with the time it began. One timer serves them all. */
+  #underWay = new Map<(reason: Error) => void, number>();
+  #watchdog?: ReturnType<typeof setInterval>;
+  /** Whether the endpoint is yet to show that it is there. A suite that sets its own timeout has said how long to wait. */
+  #unheard: boolean;
+  #probe?: AbortController;
+
+  constructor(system: System) {
+    this.#system = system;
+    this.#seconds = system.timeout ?? DEFAULT_TIMEOUT_S;
+    this.#unheard = system.timeout === undefined && /^https?:\/\//.test(system.endpoint ?? "");
+  }
+
+  make(testCase: Case, request: Request, sample: number): Promise<Answer> {
+    this.#watchdog ??= setInterval(() => this.#watch(), Math.min(250, this.#seconds * 100));
+    return new Promise((resolve, reject) => {
+      const attempt = new LazyAttempt(request, sample);
+      const end = (reason: Error) => {
+        this.#underWay.delete(end);
+        reject(reason);
+        attempt.abort(reason);
+      };
+      const started = performance.now();
+      this.#underWay.set(end, started);
+      this.#system.answer(testCase, attempt).then((answer) => {
+        this.#underWay.delete(end);
+        this.#unheard = false;
+        const latency = answer.latency_ms ?? (this.#system.available ? undefined : performance.now() - started);
+        resolve({ ...answer, latency_ms: latency && Math.round(latency * 10) / 10 });
+      }, end);
+    });
+  }
+
+  endAll(reason: Error): void {
+    for (const end of this.#underWay.keys()) end(reason);
+  }
+
+  /** Leaves nothing behind that would keep the process alive. */
+  rest(): void {
+    clearInterval(this.#watchdog);
+    this.#watchdog = undefined;
+    this.#probe?.abort();
+  }
+
+  #watch(): void {
+    for (const [end, started] of this.#underWay) {
+      const waited = performance.now() - started;
+      if (waited > this.#seconds * 1000) end(new CallError(`no answer within ${this.#seconds} s`));
+      else if (waited > SILENCE_MS && this.#unheard && !this.#probe) this.#knock();
+    }
+  }
+
+  /** A slow model still has a server that replies to a request for nothing, if only to refuse it. */
+  #knock(): void {
+    const { origin, pathname } = new URL(this.#system.endpoint!);
+    const silence = AbortSignal.timeout(PROBE_MS);
+    this.#probe = new AbortController();
+    const signal = AbortSignal.any([silence, this.#probe.signal]);
+    fetch(origin + pathname, { method: "OPTIONS", redirect: "manual", signal }).then((reply) => reply.body?.cancel(), () => {
+      if (!silence.aborted || !this.#unheard) return;
+      this.endAll(new CallError(`${origin} replies to nothing. If it is only slow, give it a timeout in the suite`, "fatal"));
+    });
+  }
+}
+
+/** Most functions never look at the signal, and making one costs more than they do. */
+class LazyAttempt implements Attempt {
+  #controller?: AbortController;
+
+  constructor(readonly request: Request, readonly sample: number) {}
+
+  get signal(): AbortSignal {
+    return (this.#controller ??= new AbortController()).signal;
+  }
+
+  abort(reason: Error): void {
+    (this.#controller ??= new AbortController()).abort(reason);
+  }
+}
