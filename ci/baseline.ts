@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import {
+  baselineJudgeSections,
   baselinePath,
   InputError,
   loadSuite,
@@ -41,6 +42,7 @@ export const command: Command = defineCommand({
   });
   writeBaseline(file, baseline);
   print(`Wrote ${relative(Deno.cwd(), file)}. Commit it.\n`);
-  printReport(outlookReport(await previewGate(suite, baseline, { tier, mode: "live" })));
+  const report = outlookReport(await previewGate(suite, baseline, { tier, mode: "live" }));
+  printReport({ ...report, sections: [...report.sections, ...baselineJudgeSections(baseline)] });
   return 0;
 });

@@ -4,7 +4,10 @@ import type { Values } from "./command.ts";
 /** The options of every command that draws samples. */
 export const RUN_OPTIONS = {
   store: { value: "DIR", help: "the sample cache and run history (default: .errorbar beside baselines/)" },
-  concurrency: { value: "N", help: "calls under way at once (default: 8, and for a model up to 64 while that does not slow it)" },
+  concurrency: {
+    value: "N",
+    help: "calls under way at once (default: 8, and for a model up to 64 while that does not slow it)",
+  },
   live: { help: "call the model, and leave the suite's recordings alone" },
   record: { help: "call the model for whatever the suite's recordings lack, and add it to them" },
 } as const;

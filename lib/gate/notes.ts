@@ -1,6 +1,7 @@
 import { plural, some } from "../files/words.ts";
 import type { Sampler } from "../run/sampler.ts";
 import type { Change } from "./identity.ts";
+import type { Judged } from "./judging.ts";
 import type { GateOptions, Setup } from "./setup.ts";
 import type { Trial } from "./trial.ts";
 
@@ -11,7 +12,12 @@ const BLIND_SPOTS = {
 };
 
 /** What a reader should know about where the samples came from and what was compared. */
-export function notesOn(setup: Setup, sampler: Sampler, options: GateOptions, allowed: readonly Change[]): string[] {
+export function notesOn(
+  setup: Setup,
+  sampler: Sampler,
+  options: GateOptions,
+  { allowed, judged }: { allowed: readonly Change[]; judged?: Judged },
+): string[] {
   const { suite, baseline, trials, tier, system } = setup;
   const { calls, cached, replayed } = sampler.counts;
   const count = (test: (trial: Trial) => boolean) => trials.filter(test).length;
@@ -20,7 +26,7 @@ export function notesOn(setup: Setup, sampler: Sampler, options: GateOptions, al
     return `${plural(count(test), "case")}${ids.length > 0 ? ` (${some(ids, 5)})` : ""}`;
   };
   const isUnpaired = (trial: Trial) => trial.baseline.length === 0;
-  const isUngated = (trial: Trial) => !trial.grader.gated;
+  const isUngated = (trial: Trial) => !trial.grader.gated && !judged?.guarded.has(trial.testCase.id);
   const isKnown = (trial: Trial) => Object.hasOwn(suite.known_failures, trial.testCase.id);
   const ids = new Set(suite.cases.map((testCase) => testCase.id));
   const removed = baseline?.cases.filter((entry) => !ids.has(entry.id)).length ?? 0;
@@ -38,5 +44,6 @@ export function notesOn(setup: Setup, sampler: Sampler, options: GateOptions, al
     count(isUngated) > 0 && `Ungated, having no exact check: ${named(isUngated)}.`,
     count(isKnown) > 0 && `Listed as known failures: ${named(isKnown)}.`,
     baseline?.identity.rung && `Rung ${tier.rung}: ${BLIND_SPOTS[tier.rung]}.`,
+    ...judged?.notes ?? [],
   ].filter((note) => typeof note === "string");
 }

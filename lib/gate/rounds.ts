@@ -22,7 +22,12 @@ export function recordingFor({ suite, tier }: Setup, { mode }: GateOptions): Rec
   return new Recording(rung && rung !== tierOf(suite).rung ? file.replace(/(\.\w+)?$/, `.${rung}$1`) : file);
 }
 
-export function candidateSampler(setup: Setup, options: GateOptions, store: Store | undefined, recording?: Recording): Sampler {
+export function candidateSampler(
+  setup: Setup,
+  options: GateOptions,
+  store: Store | undefined,
+  recording?: Recording,
+): Sampler {
   const { suite, tier, system, baseline } = setup;
   return new Sampler(system, {
     ...options,

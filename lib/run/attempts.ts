@@ -68,10 +68,15 @@ export class Attempts {
     const silence = AbortSignal.timeout(PROBE_MS);
     this.#probe = new AbortController();
     const signal = AbortSignal.any([silence, this.#probe.signal]);
-    fetch(origin + pathname, { method: "OPTIONS", redirect: "manual", signal }).then((reply) => reply.body?.cancel(), () => {
-      if (!silence.aborted || !this.#unheard) return;
-      this.endAll(new CallError(`${origin} replies to nothing. If it is only slow, give it a timeout in the suite`, "fatal"));
-    });
+    fetch(origin + pathname, { method: "OPTIONS", redirect: "manual", signal }).then(
+      (reply) => reply.body?.cancel(),
+      () => {
+        if (!silence.aborted || !this.#unheard) return;
+        this.endAll(
+          new CallError(`${origin} replies to nothing. If it is only slow, give it a timeout in the suite`, "fatal"),
+        );
+      },
+    );
   }
 }
 

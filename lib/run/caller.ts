@@ -40,7 +40,10 @@ export class Caller {
     this.#system = system;
     this.#attempts = new Attempts(system);
     // Only a model's endpoint is known to have no state that more calls at once could upset.
-    this.#traffic = new Traffic(concurrency, system.sealed && system.model !== undefined && system.endpoint !== undefined);
+    this.#traffic = new Traffic(
+      concurrency,
+      system.sealed && system.model !== undefined && system.endpoint !== undefined,
+    );
     this.#firstWait = retryMs;
   }
 
@@ -68,7 +71,9 @@ export class Caller {
       } catch (thrown) {
         const error = thrown instanceof CallError ? thrown : new CallError(messageOf(thrown));
         const count = ++failures[error.kind];
-        const wait = error.kind === "rate_limit" ? this.#afterRateLimit(error, sentAt, count) : this.#afterFailure(error, count);
+        const wait = error.kind === "rate_limit"
+          ? this.#afterRateLimit(error, sentAt, count)
+          : this.#afterFailure(error, count);
         this.#traffic.leave();
         signal.throwIfAborted();
         if (thrown instanceof InputError) throw thrown;
@@ -106,7 +111,9 @@ export class Caller {
     const patience = this.#firstWait * PATIENCE[this.#answered ? "after" : "before_any_answer"];
     if (count > MOST_RATE_LIMITS || (count > 1 && sentAt - this.#refusedSince > patience)) return undefined;
     this.#traffic.pace.refused(sentAt, now);
-    if (asked && asked > SHARED_RETRY_AFTER_MS && asked <= LONGEST_RETRY_AFTER_MS) this.#traffic.pace.pause(now + asked);
+    if (asked && asked > SHARED_RETRY_AFTER_MS && asked <= LONGEST_RETRY_AFTER_MS) {
+      this.#traffic.pace.pause(now + asked);
+    }
     return asked || this.#firstWait * (1 - Math.random() / 4);
   }
 

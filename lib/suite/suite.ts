@@ -34,7 +34,10 @@ export interface Suite extends Omit<z.output<typeof suiteSchema>, "cases"> {
  * const suite = defineSuite({ name: "shout", system: (c) => c.input.toUpperCase(), cases: "cases.jsonl" });
  * ```
  */
-export function defineSuite(definition: SuiteDefinition, caller: { scriptName: string } | undefined = getCallSites(2)[1]): Suite {
+export function defineSuite(
+  definition: SuiteDefinition,
+  caller: { scriptName: string } | undefined = getCallSites(2)[1],
+): Suite {
   const file = caller && isAbsolute(caller.scriptName) ? caller.scriptName : undefined;
   return buildSuite(definition, file === undefined ? Deno.cwd() : dirname(file), () => ({ file }));
 }

@@ -43,10 +43,10 @@ export function drawShard(
     const budget = shareOf(given.budget ?? setup.tier.budget, total);
     return await withStore(given.store, async function draw(store): Promise<ShardOutcome> {
       const handover = new Parcel();
-      const options = { ...given, budget, handover, recording: recordingFor(setup, given) };
+      const options = { ...given, budget, handover };
       const trials = dealt.map((trial) => ({ ...trial, candidate: [] }));
       const part = { ...setup, trials, settings: { ...setup.settings, fixed: true } };
-      const sampler = candidateSampler(part, options, store);
+      const sampler = candidateSampler(part, options, store, recordingFor(setup, given));
       await sampleRounds(part, sampler);
       if (sampler.cache?.voided && sampler.counts.cached > 0) return draw(store);
       const problem = missingSamples(sampler, []);

@@ -1,0 +1,40 @@
+import { points } from "../files/words.ts";
+import { scoreText } from "../judge/scoring/rules.ts";
+import type { Finding } from "./finding.ts";
+import type { Judged } from "./judging.ts";
+import type { GateResult } from "./result.ts";
+import type { Setup } from "./setup.ts";
+
+/** What the run could have seen: nothing, or a drop of some size. */
+export function coverage({ selfComparison, trials }: Setup, { pass_rate }: GateResult, judged?: Judged): Finding[] {
+  if (selfComparison) {
+    return [{
+      verdict: "inconclusive",
+      rule: "same_outputs",
+      message: "The recorded outputs are the very ones that the baseline was made from, so they show nothing new.",
+      next: "Point system.recorded at the candidate's outputs.",
+    }];
+  }
+  if (trials.some((trial) => !trial.grader.gated && trial.candidate.length === 0)) {
+    const message = "The budget ran out before every case had a sample.";
+    return [{ verdict: "inconclusive", rule: "budget", message, next: "Raise the budget." }];
+  }
+  if (pass_rate.cases === 0 && !judged?.gates) {
+    return [{
+      verdict: "inconclusive",
+      rule: "nothing_gated",
+      message: "Nothing is gated: no case in the baseline has an exact check, and there is no trusted judge.",
+      next: "Give cases an expected value or checks, or calibrate a judge.",
+    }];
+  }
+  const { detectable_drop: drop } = pass_rate.cases > 0 ? pass_rate : judged!.summary;
+  const size = drop === null
+    ? ""
+    : pass_rate.cases > 0
+    ? points(drop)
+    : `${scoreText(drop, judged!.summary)} in the judge's score`;
+  const seen = size
+    ? `a drop of ${size} or more would have been seen`
+    : "the suite is too small to be sure of seeing any drop";
+  return [{ verdict: "pass", rule: "pass", message: `No worse than the baseline; ${seen}.` }];
+}

@@ -1,0 +1,70 @@
+import type { Sampler } from "../run/sampler.ts";
+import { runsTools } from "../systems/open.ts";
+import { compareConsistency } from "./consistency.ts";
+import { decide } from "./decide/mod.ts";
+import { compareExpense, COST, LATENCY } from "./expense.ts";
+import type { Finding } from "./finding.ts";
+import { caseResult, type GateResult, RESULT_VERSION, withFindings } from "./result.ts";
+import type { Setup } from "./setup.ts";
+import { evidenceOf, type Trial, unbiased } from "./trial.ts";
+
+/** Where a run's answers came from. */
+export function sourcesOf(
+  { counts, spent_usd, models }: Sampler,
+): Pick<GateResult, keyof Sampler["counts"] | "spent_usd" | "answered"> {
+  return { ...counts, spent_usd, answered: [...models].sort() };
+}
+
+/** The result of a gate that had no samples to go by. */
+export function withoutSamples(setup: Setup, finding: Finding): GateResult {
+  const unpaired = visibleIds(setup.trials.filter((trial) => trial.baseline.length === 0));
+  return withFindings({ ...summarise(setup, []), findings: [], unpaired }, [finding]);
+}
+
+function visibleIds(trials: readonly Trial[]): string[] {
+  return trials.filter((trial) => !trial.testCase.holdout).map((trial) => trial.testCase.id);
+}
+
+/** A result with its figures, and the findings that follow from the exact checks. */
+export function summarise({ suite, tier, system, baseline, settings }: Setup, trials: readonly Trial[]): GateResult {
+  const { suite: pass_rate, ...decision } = decide(evidenceOf(suite, trials), settings);
+  const visible = trials.filter((trial) => !trial.testCase.holdout);
+  const gated = trials.filter((trial) => trial.grader.gated);
+  return {
+    version: RESULT_VERSION,
+    suite: suite.name,
+    tier: tier.name,
+    verdict: "pass",
+    reasons: [],
+    notes: [],
+    system: system.label,
+    answered: [],
+    prompt_version: system.version,
+    rung: runsTools(suite) ? tier.rung : null,
+    baseline_runs: baseline?.runs ?? 0,
+    calls: 0,
+    cached: 0,
+    replayed: 0,
+    spent_usd: 0,
+    pass_rate,
+    cost: compareExpense(trials, COST),
+    latency: compareExpense(trials, LATENCY),
+    consistency: compareConsistency(gated.map((trial) => ({ baseline: trial.baseline, candidate: unbiased(trial) }))),
+    ...decision,
+    unpaired: visibleIds(trials.filter((trial) => trial.baseline.length === 0)),
+    ungated: visibleIds(trials.filter((trial) => !trial.grader.gated)),
+    held_out: trials.length - visible.length,
+    cases: visible.map((trial) => caseResult(suite, system, trial)),
+  };
+}
+
+/** Settles the verdict, and takes the held-out cases out of every list. */
+export function conclude(draft: GateResult, findings: readonly Finding[], trials: readonly Trial[]): GateResult {
+  const result = withFindings(draft, findings);
+  if (result.held_out === 0) return result;
+  const visible = new Set(visibleIds(trials));
+  const shown = (ids: string[]) => ids.filter((id) => visible.has(id));
+  for (const list of ["pass_to_fail", "fail_to_pass", "broken", "fixed"] as const) result[list] = shown(result[list]);
+  result.findings = result.findings.map((finding) => ({ ...finding, cases: finding.cases && shown(finding.cases) }));
+  return result;
+}
