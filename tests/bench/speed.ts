@@ -1,0 +1,93 @@
+// `deno task bench speed [WORK…] [--tools errorbar,promptfoo] [--repeats 3]`: errorbar beside promptfoo, Inspect AI and
+// a bare loop. Needs Node 22.22 or later, and Linux with unshare, ip and GNU time:
+// everything runs in a network that has only loopback.
+import { rmSync } from "node:fs";
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { median } from "simple-statistics";
+import { project } from "../support/project.ts";
+import { deno, installPeers, TOOLS } from "./speed/tools.ts";
+
+const ALL = Object.keys(TOOLS);
+const WORK = {
+  "100": { samples: 100, tools: ALL },
+  "10k": { samples: 10_000, tools: ALL },
+  "cached": { samples: 10_000, cached: true, tools: ["errorbar", "promptfoo"] },
+  "slow": { samples: 2000, route: "200", limit: 6.4, tools: ["errorbar", "promptfoo", "bare loop"] },
+  "100k": { samples: 100_000, tools: ["errorbar", "bare loop"] },
+  "limited": { samples: 3000, route: "limit-100", limit: 29.9, unset: true, tools: ["errorbar"] },
+};
+
+const { values, positionals } = parseArgs({
+  args: Deno.args.slice(1),
+  allowPositionals: true,
+  options: {
+    tools: { type: "string", default: ALL.join() },
+    repeats: { type: "string", default: "3" },
+    runs: { type: "string", default: "10" },
+    isolated: { type: "boolean" },
+  },
+});
+
+if (!values.isolated) {
+  if (/promptfoo|inspect/.test(values.tools)) installPeers();
+  const again = deno("tests/bench/main.ts", ...Deno.args, "--isolated");
+  const args = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "-", ...again];
+  Deno.exit((await new Deno.Command("unshare", { args }).spawn().status).code);
+}
+
+const [program, ...args] = deno("tests/bench/speed/mock.ts");
+await using mock = new Deno.Command(program, { args, stdout: "piped", env: { NO_COLOR: "1" } }).spawn();
+const origin = `http://127.0.0.1:${new TextDecoder().decode((await mock.stdout.getReader().read()).value).trim()}`;
+const answered = async () => await (await fetch(`${origin}/count`)).json();
+
+/** Wall seconds, CPU seconds and peak MB of a whole process, which must succeed. */
+async function measure(files, command, env) {
+  const started = performance.now();
+  const { success, stdout, stderr } = await new Deno.Command("/usr/bin/time", {
+    args: ["-f", "%M %U %S", "-o", files.path("usage"), ...command],
+    cwd: files.folder,
+    env: { OPENAI_API_KEY: "none", OPENAI_BASE_URL: `${origin}/0/v1`, INIT_CWD: files.folder, ...env },
+  }).output();
+  const seconds = (performance.now() - started) / 1000;
+  if (!success) {
+    throw new Error([stdout, stderr].map((bytes) => new TextDecoder().decode(bytes).slice(-2000)).join("\n"));
+  }
+  const [kilobytes, user, system] = files.read("usage").split(" ").map(Number);
+  return { seconds, cpu: user + system, megabytes: kilobytes / 1024 };
+}
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Deno ${Deno.version.deno}, medians of ${values.repeats}\n`);
+console.log(
+  "| work | tool | seconds | CPU seconds | peak MB | times errorbar's time, memory |\n|---|---|---|---|---|---|",
+);
+for (const name of positionals.length > 0 ? positionals : Object.keys(WORK)) {
+  const { route = "0", cached, limit, tools, ...work } = WORK[name];
+  let ours;
+  for (const tool of tools.filter((tool) => values.tools.includes(tool))) {
+    using files = project();
+    const urls = { url: `${origin}/${route}/v1`, instant: `${origin}/0/v1` };
+    const { before, command, env, cache } = TOOLS[tool](files, { ...work, ...urls, runs: values.runs });
+    if (before) await measure(files, before, env);
+    // A small run is not to be charged for compiling the tool or creating its database.
+    if (cached || work.samples <= 100) await measure(files, command, env);
+    const runs = [];
+    for (let repeat = 0; repeat < Number(values.repeats); repeat++) {
+      if (!cached) rmSync(files.path(cache), { recursive: true, force: true });
+      await answered();
+      runs.push(await measure(files, command, env));
+      const calls = await answered();
+      if (calls !== (cached ? 0 : work.samples)) throw new Error(`${tool} got ${calls} answers for ${name}`);
+    }
+    const [seconds, cpu, megabytes] = ["seconds", "cpu", "megabytes"].map((key) => median(runs.map((run) => run[key])));
+    ours ??= { seconds, megabytes };
+    const ratio = tool !== "errorbar"
+      ? `${(seconds / ours.seconds).toFixed(2)}, ${(megabytes / ours.megabytes).toFixed(2)}`
+      : limit
+      ? `${((seconds / limit - 1) * 100).toFixed(1)}% over the limit of ${limit} s`
+      : "";
+    console.log(
+      `| ${name} | ${tool} | ${seconds.toFixed(2)} | ${cpu.toFixed(2)} | ${megabytes.toFixed(0)} | ${ratio} |`,
+    );
+  }
+}
