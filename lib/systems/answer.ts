@@ -94,10 +94,9 @@ export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
     }
     const { output, latency_s, passed, reason } = fields;
     const seconds = latency_s === undefined ? undefined : amount.safeParse(latency_s).data;
-    const needsNoText = fields.tool_calls !== undefined || passed !== undefined;
     return {
       ...fields,
-      output: typeof output === "string" ? output : JSON.stringify(output) ?? (needsNoText ? "" : undefined),
+      output: typeof output === "string" ? output : JSON.stringify(output) ?? (fields.tool_calls ? "" : undefined),
       retrieved: documentIds(fields.retrieved),
       input_tokens: fields.input_tokens ?? fields.prompt_tokens,
       output_tokens: fields.output_tokens ?? fields.completion_tokens,

@@ -7,10 +7,7 @@ import { definitionOf, hasResults, type Rung, usesTools } from "./tools.ts";
 
 /** The system that a suite describes. Each kind is loaded when it is used. Close it afterwards. */
 export async function openSystem(suite: Suite, rung: Rung): Promise<System> {
-  const { system: config, folder } = suite;
-  if (config.recorded !== undefined) {
-    return await (await import("./recorded.ts")).recordedSystem(config.recorded, config, folder);
-  }
+  if (suite.system.recorded !== undefined) return await (await import("./recorded.ts")).recordedSystem(suite);
   if (!runsTools(suite)) {
     if (!suite.tools.some(hasResults)) return await answering(suite);
     throw new InputError(

@@ -5,19 +5,24 @@ import { amount, text } from "../files/fields.ts";
 import { digest } from "../files/hash.ts";
 import { readRows, type Row } from "../files/rows.ts";
 import { validate } from "../files/validate.ts";
+import { checksOf, type Suite } from "../suite/suite.ts";
 import { type Answer, givenAnswerSchema } from "./answer.ts";
-import type { SystemConfig } from "./config.ts";
 import { pricer } from "./price.ts";
 import { CallError, type System } from "./system.ts";
 
 const rowSchema = z.object({ case_id: text, sample: amount.optional(), error: z.string().nullish() });
 
 /** Outputs made elsewhere. A case's samples are its rows in the order of their `sample` numbers, else of the file. */
-export async function recordedSystem(name: string, config: SystemConfig, folder: string): Promise<System> {
-  const file = resolve(folder, name);
+export async function recordedSystem(suite: Suite): Promise<System> {
+  const config = suite.system;
+  const file = resolve(suite.folder, config.recorded!);
   const rows = selected(readRows(file, ["case_id", "id"]), config.where ?? {}, file);
   const price = await pricer(config.model, config.price);
-  const isTable = /\.(csv|tsv|txt)$/i.test(file) && rows.some((row) => "output" in row.value);
+  // A table's empty cell is an empty output. With no output at all, a column is more likely misnamed than empty.
+  const hasOutputs = rows.some(({ value }) => "output" in value || "messages" in value);
+  const mayLackOutput = hasOutputs
+    ? /\.(csv|tsv|txt)$/i.test(file)
+    : suite.cases.every((testCase) => isGradedElsewhere(checksOf(suite, testCase)));
 
   const numbered = new Map<string, Map<number, Answer | CallError>>();
   for (const row of rows) {
@@ -29,9 +34,11 @@ export async function recordedSystem(name: string, config: SystemConfig, folder:
       const cause = `sample ${sample} of "${id}" stands twice. If the file holds several systems, pick one`;
       throw new InputError(`${cause} with where: { system: NAME }`, place());
     }
-    const answer = error
-      ? new CallError(`the recorded sample is an error: ${error}`, "rejected")
-      : validate(givenAnswerSchema, isTable ? { output: "", ...row.value } : row.value, place);
+    const answer = error ? new CallError(`the recorded sample is an error: ${error}`, "rejected") : validate(
+      givenAnswerSchema,
+      mayLackOutput && !row.value.messages ? { output: "", ...row.value } : row.value,
+      place,
+    );
     if (!(answer instanceof CallError)) answer.cost_usd ??= price(answer);
     samples.set(sample ?? samples.size, answer);
   }
@@ -51,6 +58,10 @@ export async function recordedSystem(name: string, config: SystemConfig, folder:
       return answer instanceof CallError ? Promise.reject(answer) : Promise.resolve(answer);
     },
   };
+}
+
+function isGradedElsewhere(checks: readonly object[]): boolean {
+  return checks.length > 0 && checks.flatMap(Object.keys).every((name) => name === "reported_pass");
 }
 
 function selected(all: Row[], where: Record<string, readonly unknown[]>, file: string): Row[] {

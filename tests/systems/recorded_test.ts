@@ -60,10 +60,16 @@ Deno.test("a transcript gives its last words, and each call with its own result"
   assert.deepEqual([first.output, first.tool_calls.map((call) => call.result)], ["Done.", ["one", { n: 2 }]]);
 });
 
-Deno.test("a recorded error is no answer, and a grade alone is one", async () => {
+Deno.test("a recorded error is no answer", async () => {
   const { errors, first } = await read("o.jsonl", [{ case_id: "a", output: "", error: "timeout" }]);
   assert.deepEqual([first, errors], [undefined, ["the recorded sample is an error: timeout"]]);
-  assert.deepEqual((await read("o.csv", "case_id,passed\na,TRUE\n")).first.reported, { passed: true });
+});
+
+Deno.test("a grade alone is an answer only where nothing looks at the output", async () => {
+  using files = project({ "o.csv": "case_id,response,passed\na,the secret,TRUE\n" });
+  const graded = (...checks) => draw(suiteOf({ system: { recorded: "o.csv" }, checks }, files.folder));
+  assert.equal((await graded("reported_pass")).first.passed, true);
+  await assert.rejects(graded("reported_pass", { not: { contains: "secret" } }), /output: is missing/);
 });
 
 Deno.test("two systems in one file must be told apart", async () => {
