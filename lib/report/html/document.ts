@@ -6,6 +6,7 @@ import { gateCharts } from "../../workbench/charts/mod.ts";
 import { type Html, html } from "../../workbench/display/html.ts";
 import { VERDICT_COLOURS } from "../../workbench/display/palette.ts";
 import { reportHtml, sectionHtml } from "../../workbench/display/report.ts";
+import type { Section } from "../blocks.ts";
 import { gateReport } from "../gate.ts";
 import { reportScript } from "./browser.ts";
 import { explorerHtml } from "./explorer.ts";
@@ -42,15 +43,17 @@ function redacted({ cases, ...summary }: GateResult): GateResult {
 
 function suiteHtml(result: GateResult, index: number): Html {
   const report = gateReport(result);
-  // The explorer below shows the cases, and all of them.
+  // The explorer shows the cases, and all of them.
   const sections = report.sections.filter(({ blocks }) => !blocks.some(({ kind }) => kind === "case"));
+  const { summary, details } = Object.groupBy(sections, ({ title }) => title ? "details" : "summary");
+  const card = (sections?: Section[]) => sections && html`<div class="card prose">${sections.map(sectionHtml)}</div>`;
   const [lead, ...charts] = gateCharts(result).map((chart) => html`<figure>${chart.html}</figure>`);
-  const figures = html`<div class="card">${sections.map(sectionHtml)}</div>`;
   const parts = [
     reportHtml({ ...report, sections: [] }),
-    html`<div class="overview">${figures}${lead}</div>`,
+    html`<div class="overview">${card(summary)}${lead}</div>`,
     result.cases.length > 0 && [html`<h2>Cases</h2>`, explorerHtml(result)],
-    charts.length > 0 && [html`<h2>Charts</h2>`, html`<div class="charts">${charts}</div>`],
+    card(details),
+    html`<div class="charts">${charts}</div>`,
   ];
   return html`<section class="suite" id="suite-${index}">${parts}</section>`;
 }

@@ -7,11 +7,13 @@ export const REPORT_STYLE = `
   footer { font-size: 12px }
   .suite { margin-bottom: 40px; overflow-wrap: anywhere }
   td, th { overflow-wrap: normal }
+  .overview td { white-space: nowrap }
 
   .overview { display: flex; flex-wrap: wrap; gap: 12px; align-items: start; margin-top: 12px }
-  .overview > * { flex: 1 1 520px }
-  .overview > .card { padding-block: 6px }
-  .overview > .card:empty { display: none }
+  .overview > .card { flex: 3 1 720px }
+  .overview > figure { flex: 2 1 440px; max-width: 720px; margin: 0 }
+  .prose { padding-block: 6px }
+  .suite > .prose, .charts { margin-top: 20px }
   .charts { columns: 520px 2; column-gap: 12px }
   figure { min-width: 0; margin: 0 0 12px; break-inside: avoid }
   figure img { width: 100%; margin: 0 !important; border: 1px solid var(--line); border-radius: 8px }

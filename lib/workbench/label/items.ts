@@ -3,7 +3,7 @@ import type { LabelTask } from "../../judge/queue.ts";
 import { cellValues, select, type Sheets } from "../../judge/select.ts";
 import { cell, entriesOf, type Entry, type Opinion, opinionsOf, readTable, tableOf } from "../../judge/tables.ts";
 import { type Kind, spell } from "../../judge/values.ts";
-import { reasonOf, requireOneJudge } from "../../judge/verdicts.ts";
+import { orderOf, reasonOf, requireOneJudge } from "../../judge/verdicts.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import type { LabellingFiles } from "./mod.ts";
 
@@ -45,7 +45,8 @@ export function tasksInFiles(files: LabellingFiles): LabelTask[] {
 
 function spoken(opinion: Opinion, kind: Kind): LabelTask["verdicts"] {
   const { criterion, value } = opinion;
-  return value ? [{ criterion, verdict: spell(value.score, value.kind ?? kind), reason: reasonOf(opinion) }] : [];
+  const reason = `${orderOf(opinion) === "ba" ? "(shown B first) " : ""}${reasonOf(opinion)}`;
+  return value ? [{ criterion, verdict: spell(value.score, value.kind ?? kind), reason }] : [];
 }
 
 function requireDistinct(items: readonly Entry[]): void {

@@ -76,11 +76,12 @@ function verdictHtml(session: Session, position: number): Content {
   const { verdicts } = session.taskAt(shown);
   const word = (value: Label["label"] | string) => html`<b class="is-${value}">${NAMES[value!] ?? value}</b>`;
   const marks = verdicts.map(({ criterion, verdict, reason }) =>
-    html`<div><span class="muted">Judge${criterion && `, ${criterion}`}:</span> ${word(verdict)} ${reason}</div>`
+    html`<div><span class="muted">The judge said${criterion && ` of ${criterion}`}</span> ${
+      word(verdict)
+    } ${reason}</div>`
   );
-  const yours = html`<div><span class="muted">Your label on no. ${grouped(shown + 1)}:</span> ${
-    word(label.label)
-  }</div>`;
+  const which = isLabelled ? "On this output" : `On the previous output, no. ${grouped(shown + 1)},`;
+  const yours = html`<div><span class="muted">${which} you said</span> ${word(label.label)}</div>`;
   return html`<div id="verdict" role="status">${yours}${marks}</div>`;
 }
 

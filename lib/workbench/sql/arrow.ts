@@ -22,12 +22,7 @@ function structOf(columns: readonly Column[], validity: Validity): arrow.Data<ar
 }
 
 function dataOf(type: ColumnType, values: readonly unknown[]): arrow.Data {
-  const { length } = values;
-  const validity = {
-    length,
-    nullCount: values.reduce((count: number, value) => count + Number(isNull(value)), 0),
-    nullBitmap: bits(values, (value) => !isNull(value)),
-  };
+  const validity = validityOf(values);
   if (typeof type === "object" && "struct" in type) {
     const fields = [...type.struct].map(([name, type]) => ({
       name,
@@ -45,7 +40,7 @@ function dataOf(type: ColumnType, values: readonly unknown[]): arrow.Data {
   }
   switch (type) {
     case "BOOLEAN":
-      return arrow.makeData({ ...validity, type: new arrow.Bool(), data: bits(values, Boolean) });
+      return arrow.makeData({ ...validity, type: new arrow.Bool(), data: bits(values) });
     case "DOUBLE":
       return arrow.makeData({ ...validity, type: new arrow.Float64(), data: new Float64Array(values as number[]) });
     case "BIGINT":
@@ -56,8 +51,10 @@ function dataOf(type: ColumnType, values: readonly unknown[]): arrow.Data {
     }
     case "VARCHAR": {
       const texts = values.map((value) => isNull(value) ? "" : textOf(value));
-      const valueOffsets = offsets(texts, (text) => Buffer.byteLength(text));
-      const data = new TextEncoder().encode(texts.join(""));
+      const joined = texts.join("");
+      const data = Buffer.from(joined);
+      const isAscii = data.length === joined.length;
+      const valueOffsets = offsets(texts, (text) => isAscii ? text.length : Buffer.byteLength(text));
       return arrow.makeData({ ...validity, type: new arrow.Utf8(), valueOffsets, data });
     }
   }
@@ -68,15 +65,22 @@ function textOf(value: unknown): string {
   return (typeof value === "object" ? asJson(value) : String(value)).toWellFormed();
 }
 
+function validityOf(values: readonly unknown[]): Validity {
+  const { length } = values;
+  if (!values.includes(null) && !values.includes(undefined)) return { length, nullCount: 0 };
+  const present = values.map((value) => !isNull(value));
+  return { length, nullCount: length - present.filter(Boolean).length, nullBitmap: bits(present) };
+}
+
 function wholes(values: readonly (number | bigint | null)[]): BigInt64Array {
   const data = new BigInt64Array(values.length);
-  values.forEach((value, index) => data[index] = BigInt(value ?? 0));
+  for (let index = 0; index < values.length; index++) data[index] = BigInt(values[index] ?? 0);
   return data;
 }
 
-function bits(values: readonly unknown[], test: (value: unknown) => boolean): Uint8Array {
+function bits(values: readonly unknown[]): Uint8Array {
   const bitmap = new Uint8Array(Math.ceil(values.length / 8));
-  values.forEach((value, index) => bitmap[index >> 3]! |= Number(test(value)) << (index & 7));
+  for (let index = 0; index < values.length; index++) if (values[index]) bitmap[index >> 3]! |= 1 << (index & 7);
   return bitmap;
 }
 

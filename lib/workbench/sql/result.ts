@@ -10,7 +10,8 @@ import { STYLES, tableHtml } from "../display/parts.ts";
 import { asJson, type Column, isNull } from "./columns.ts";
 
 const ROWS_SHOWN = 25;
-const CHARACTERS_SHOWN = 160;
+/** Past this many columns, wrapped text would be a word a line: each row keeps to one, and the table scrolls. */
+const COLUMNS_WRAPPED = 5;
 
 /** The rows that a query gave. As a cell's value it shows as a table. */
 export class QueryResult<Row extends object = Record<string, unknown>> implements Iterable<Row> {
@@ -52,13 +53,17 @@ export class QueryResult<Row extends object = Record<string, unknown>> implement
 
   #view(): Bundle {
     const total = this.rows.length;
-    const cells = this.rows.slice(0, ROWS_SHOWN).map((_, row) => this.#data.map(({ values }) => shown(values[row])));
+    const wraps = this.columns.length <= COLUMNS_WRAPPED;
+    const cells = this.rows.slice(0, ROWS_SHOWN).map((_, row) =>
+      this.#data.map(({ values }) => shown(values[row], wraps ? 200 : 60))
+    );
     const count = total > ROWS_SHOWN
       ? `The first ${grouped(ROWS_SHOWN)} of ${plural(total, "row")}`
       : plural(total, "row");
     const note = html`<div style="${`font-size:12px;${STYLES.muted}`}">${count}</div>`;
     const lines = [this.columns, ...cells].map((row) => row.join("\t"));
-    return bundle([tableHtml(this.columns, cells), note], [...lines, count].join("\n"));
+    const table = html`<div style="${wraps ? "" : "white-space:nowrap"}">${tableHtml(this.columns, cells)}</div>`;
+    return bundle([table, note], [...lines, count].join("\n"));
   }
 }
 
@@ -78,9 +83,9 @@ function csvCell(value: unknown): unknown {
   return typeof value === "object" && value !== null ? asJson(value) : value;
 }
 
-function shown(value: unknown): string {
+function shown(value: unknown, characters: number): string {
   if (isNull(value)) return "–";
   if (value instanceof Date) return value.toISOString().slice(0, 19).replace("T00:00:00", "").replace("T", " ");
   if (typeof value === "number") return String(Math.abs(value) < 1 ? +value.toPrecision(3) : +value.toFixed(2));
-  return oneLine(excerpt(String(csvCell(value)), CHARACTERS_SHOWN));
+  return oneLine(excerpt(String(csvCell(value)), characters));
 }

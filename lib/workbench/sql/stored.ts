@@ -130,7 +130,8 @@ function gradesOf({ grades = [], judgement }: Sample): Record<string, unknown>[]
   ];
 }
 
-const BATCH_ROWS = 20_000;
+/** Each batch has a fixed cost in DuckDB, and one of long outputs must still fit in a string. */
+const BATCH_ROWS = { plain: 50_000, detailed: 10_000 };
 
 /** A table's rows in batches, so that a large store is never in memory twice. Without a store there are no rows. */
 export function* readStored(
@@ -153,12 +154,13 @@ export function* readStored(
   // The + keeps SQLite from taking the index on run_id, and then sorting the whole table for every batch.
   const select = store.statement(
     `SELECT ${Object.keys(table.plain)}, ${extra.length > 0 ? "detail," : ""} rowid FROM ${table.from}
-     WHERE rowid > :after AND +run_id IN (SELECT value FROM json_each(:runs)) ${shown} ORDER BY rowid LIMIT ${BATCH_ROWS}`,
+     WHERE rowid > :after AND +run_id IN (SELECT value FROM json_each(:runs)) ${shown} ORDER BY rowid LIMIT :limit`,
   );
   select.setReturnArrays(true);
   const filters = { runs: JSON.stringify(scope.runs), ...shown && { hidden: JSON.stringify(scope.hidden) } };
+  const limit = extra.length > 0 ? BATCH_ROWS.detailed : BATCH_ROWS.plain;
   for (let after = 0;;) {
-    const rows = store.guarded(() => select.all({ ...filters, after })) as unknown as unknown[][];
+    const rows = store.guarded(() => select.all({ ...filters, after, limit })) as unknown as unknown[][];
     if (rows.length === 0) return;
     after = rows.at(-1)!.at(-1) as number;
     if (extra.length === 0) yield columns(rows, []);
