@@ -101,7 +101,7 @@ export function fromArrow(table: arrow.Table): Column[] {
 
 /** Types that this Arrow misreads or gives as bare numbers. */
 export function needsText({ type }: arrow.Field): boolean {
-  return arrow.DataType.isInterval(type) || arrow.DataType.isTime(type);
+  return arrow.DataType.isInterval(type) || arrow.DataType.isTime(type) || !!type.children?.some(needsText);
 }
 
 function columnType(type: arrow.DataType): ColumnType {
@@ -111,12 +111,24 @@ function columnType(type: arrow.DataType): ColumnType {
     return { struct: new Map(type.children.map((field) => [field.name, columnType(field.type)])) };
   }
   if (isDate(type) || isTimestamp(type)) return "TIMESTAMP";
+  if (arrow.DataType.isDecimal(type)) return type.scale === 0 ? "BIGINT" : "DOUBLE";
   return isBool(type) ? "BOOLEAN" : isInt(type) ? "BIGINT" : isFloat(type) ? "DOUBLE" : "VARCHAR";
+}
+
+/** Sums of whole numbers are decimals too. DuckDB's own cast to double garbles those inside a list or struct. */
+function decimal(words: Uint32Array, scale: number): number | bigint {
+  const whole = BigInt.asIntN(128, words.reduceRight((high, word) => high << 32n | BigInt(word), 0n));
+  return scale === 0 ? narrowed(whole) : Number(`${whole}e-${scale}`);
+}
+
+function narrowed(whole: bigint): number | bigint {
+  return Number.isSafeInteger(Number(whole)) ? Number(whole) : whole;
 }
 
 function plain(value: unknown, type: arrow.DataType): unknown {
   if (isNull(value)) return null;
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  if (typeof value === "bigint") return narrowed(value);
+  if (arrow.DataType.isDecimal(type)) return decimal(value as Uint32Array, type.scale);
   const { isDate, isTimestamp, isList, isFixedSizeList, isStruct, isMap } = arrow.DataType;
   if (isDate(type) || isTimestamp(type)) return new Date(value as number);
   if (isList(type) || isFixedSizeList(type)) {

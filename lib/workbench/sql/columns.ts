@@ -14,7 +14,7 @@ export interface Column {
 /** Objects with more keys than this are maps of ids, not records: as structs they would be nearly all NULL. */
 const MOST_FIELDS = 1000;
 
-/** Records as columns, each of the narrowest type that holds all of its values. */
+/** Records as columns. */
 export function columnsFrom(rows: readonly Record<string, unknown>[], names = keysOf(rows)): Column[] {
   return names.map((name) => {
     const values = rows.map((row) => fieldOf(row, name));
@@ -42,7 +42,8 @@ export function asJson(value: unknown): string {
   return JSON.stringify(value, (_, part) => typeof part === "bigint" ? String(part) : part);
 }
 
-function typeOf(all: readonly unknown[]): ColumnType {
+/** The narrowest type that holds all of some values. */
+export function typeOf(all: readonly unknown[]): ColumnType {
   const values = all.filter((value) => !isNull(value));
   if (values.length === 0) return "VARCHAR";
   if (values.every((value) => typeof value === "boolean")) return "BOOLEAN";

@@ -66,7 +66,6 @@ export class Database implements Disposable {
 
   /** Makes a table of a file or of rows, in place of any that was added under that name. */
   async add(name: string, source: TableSource): Promise<void> {
-    if (!/^\p{L}/u.test(name)) throw new InputError(`a table's name starts with a letter, unlike "${name}"`);
     if (["labels", ...Object.keys(STORED_TABLES)].includes(name.toLowerCase())) {
       throw new InputError(`"${name}" is one of errorbar's own tables: choose another name, such as my_${name}`);
     }
@@ -107,7 +106,7 @@ export class Database implements Disposable {
   async #view(): Promise<Bundle> {
     const { rows } = await this.query<{ name: string; columns: string }>`
       SELECT table_name AS name, string_agg(column_name, ', ' ORDER BY ordinal_position) AS columns
-      FROM information_schema.columns WHERE NOT starts_with(table_name, '_') GROUP BY ALL ORDER BY name`;
+      FROM information_schema.columns WHERE table_schema = 'main' GROUP BY ALL ORDER BY name`;
     const cells = rows.map(({ name, columns }) => [name, columns]);
     return bundle(tableHtml(["table", "columns"], cells), cells.map((row) => row.join(": ")).join("\n"));
   }
@@ -122,5 +121,6 @@ function explained(message: string): InputError {
     );
   }
   if (/Out of Memory/.test(first!)) return new InputError(`${first}. Open the database with lastRuns to read less`);
-  return new InputError(message.replace(/\s*Please try installing[^]*/, " Extensions are not available."));
+  const brief = message.replace(/\tCandidate functions:\n(\t.*\n){8,}\n*/, "");
+  return new InputError(brief.replace(/\s*Please try installing[^]*/, " Extensions are not available."));
 }

@@ -25,7 +25,7 @@ export class Engine {
     const bundle = { mainModule, mainWorker: "" };
     const duckdb = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), NODE_RUNTIME);
     await duckdb.instantiate(() => {});
-    duckdb.open({ query: { castDecimalToDouble: true } });
+    duckdb.open({});
     const connection = duckdb.connect();
     connection.query(SETTINGS);
     return new Engine(connection, () => duckdb.reset());
@@ -43,12 +43,12 @@ export class Engine {
   }
 
   /** Makes or replaces a table. There must be at least one batch, though it may be empty. */
-  load(table: string, batches: Iterable<readonly Column[]>): void {
+  load(table: string, batches: Iterable<readonly Column[]>, schema = "main"): void {
     this.#transaction(() => {
-      this.connection.query(`DROP TABLE IF EXISTS ${quoted(table)}`);
+      this.connection.query(`CREATE SCHEMA IF NOT EXISTS ${schema}; DROP TABLE IF EXISTS ${schema}.${quoted(table)}`);
       let create = true;
       for (const batch of batches) {
-        this.connection.insertArrowFromIPCStream(toArrow(batch), { name: table, create });
+        this.connection.insertArrowFromIPCStream(toArrow(batch), { schema, name: table, create });
         create = false;
       }
     });

@@ -14,6 +14,8 @@ export interface Selection {
   hidden: readonly string[];
 }
 
+/** The schema that holds the rows behind each view. */
+const COPIES = "copies";
 const UNREAD = "errorbar has yet to read the table ";
 
 /**
@@ -39,7 +41,7 @@ export class Mirror {
       if (runs.join() === this.#scope?.runs.join()) return;
       const scope = { runs, hidden };
       for (const [name, table] of Object.entries(STORED_TABLES)) {
-        this.engine.load(copyOf(name), readStored(table.eager ? store : undefined, table, { scope, detailed: false }));
+        this.engine.load(name, readStored(table.eager ? store : undefined, table, { scope, detailed: false }), COPIES);
         this.engine.query(`CREATE OR REPLACE VIEW ${name} AS ${placeholder(name, table)}`);
       }
       this.#scope = scope;
@@ -57,8 +59,8 @@ export class Mirror {
         if (!name || read.has(name)) throw error;
         read.add(name);
         const options = { scope: this.scope, detailed: true };
-        this.withStore((store) => this.engine.load(copyOf(name), readStored(store, STORED_TABLES[name]!, options)));
-        this.engine.query(`CREATE OR REPLACE VIEW ${name} AS FROM ${quoted(copyOf(name))}`);
+        this.withStore((store) => this.engine.load(name, readStored(store, STORED_TABLES[name]!, options), COPIES));
+        this.engine.query(`CREATE OR REPLACE VIEW ${name} AS FROM ${COPIES}.${name}`);
       }
     }
   }
@@ -78,13 +80,9 @@ export function hasStore(folder: string | undefined): folder is string {
   return folder !== undefined && exists(join(folder, "store.sqlite"));
 }
 
-function copyOf(name: string): string {
-  return `_${name}`;
-}
-
 function placeholder(name: string, { plain, detail, eager }: StoredTable): string {
   const unread = `error('${UNREAD}${name}')`;
   const columns = Object.entries(eager ? detail : { ...plain, ...detail })
     .map(([column, type]) => `${unread}::${typeof type === "string" ? type : `${type.list}[]`} AS ${quoted(column)}`);
-  return eager ? `SELECT ${["*", ...columns]} FROM ${quoted(copyOf(name))}` : `SELECT ${columns} WHERE ${unread}`;
+  return eager ? `SELECT ${["*", ...columns]} FROM ${COPIES}.${name}` : `SELECT ${columns} WHERE ${unread}`;
 }

@@ -33,6 +33,6 @@ async function readFile(file: string): Promise<Column[]> {
 export function labelColumns(file: string | undefined, hidden: readonly string[]): Column[] {
   const isHidden = new Set(hidden);
   const labels = (file === undefined ? [] : readLabels(file))
-    .filter((label) => !isHidden.has(label.case_id ?? label.item_id));
+    .filter((label) => !isHidden.has(String(label.case_id ?? label.item_id.replace(/#\w+$/, ""))));
   return columnsFrom(labels, [...new Set([...LABEL_COLUMNS, ...keysOf(labels)])]);
 }

@@ -4,7 +4,7 @@ import { InputError } from "../../files/errors.ts";
 import { amount } from "../../files/fields.ts";
 import { columnName, readTable } from "../../files/table.ts";
 import { readText } from "../../files/text.ts";
-import { type Column, columnsFrom, fieldOf } from "./columns.ts";
+import { type Column, fieldOf, typeOf } from "./columns.ts";
 
 const ROWS_SEARCHED_FOR_HEADER = 30;
 const ISO_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$/;
@@ -15,10 +15,10 @@ const MISSING = /^(#?N\/?A|NaN|NULL|None)$/i;
 export function readSpreadsheet(file: string): Column[] {
   const names = headings(file);
   const rows = readTable(file, names).map((row) => row.value);
-  return names.flatMap((name) => {
+  return names.map((name) => {
     const cells = rows.map((row) => fieldOf(row, name) as string | undefined);
-    const typed = [asNumber, asBoolean, asTime].map((read) => readAll(cells, read)).find(Boolean);
-    return columnsFrom((typed ?? cells).map((value) => ({ [name]: value })), [name]);
+    const values = readAll(cells, asNumber) ?? readAll(cells, asBoolean) ?? readAll(cells, asTime) ?? cells;
+    return { name, type: typeOf(values), values };
   });
 }
 
@@ -60,7 +60,7 @@ function asBoolean(cell: string): boolean | undefined {
 
 /** A time with no zone is taken as UTC, like the store's, and not as this machine's. */
 function asTime(cell: string): Date | undefined {
-  const [, clock, , , zone] = ISO_TIME.exec(cell) ?? [];
+  const [whole, clock, , , zone] = ISO_TIME.exec(cell) ?? [];
   const time = new Date(clock && !zone ? `${cell}Z` : cell);
-  return ISO_TIME.test(cell) && !Number.isNaN(time.getTime()) ? time : undefined;
+  return whole && !Number.isNaN(time.getTime()) ? time : undefined;
 }

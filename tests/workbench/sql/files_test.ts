@@ -32,6 +32,8 @@ Deno.test("SQL over users' files", async (t) => {
 
   await t.step("JSON's lists and objects can be queried", async () => {
     await read("nested.jsonl", [{ usage: { tokens: 3 }, tags: ["a"], odd: 1 }, { tags: ["a", "b"], odd: { x: 1 } }]);
+    const nested = await db.query("SELECT [1.5, -0.25] AS a, { total: sum(-3) } AS b, [INTERVAL 1 DAY] AS c");
+    assert.deepEqual(nested.rows, [{ a: [1.5, -0.25], b: { total: -3 }, c: "[1 day]" }]);
     assert.deepEqual((await db.query("SELECT usage.tokens, len(tags) AS tags, odd FROM mine")).rows, [
       { tokens: 3, tags: 1, odd: "1" },
       { tokens: null, tags: 2, odd: '{"x":1}' },
@@ -73,6 +75,8 @@ Deno.test("SQL over users' files", async (t) => {
   await t.step("results are plain values", async () => {
     const { rows } = await db.query("SELECT 1 AS a, 2 AS a, sum(3) AS b, INTERVAL 2 DAY AS c, histogram('x') AS d;");
     assert.deepEqual(rows, [{ a: 1, a_1: 2, b: 3, c: "2 days", d: { x: 1 } }]);
+    const nested = await db.query("SELECT [1.5, -0.25] AS a, { total: sum(-3) } AS b, [INTERVAL 1 DAY] AS c");
+    assert.deepEqual(nested.rows, [{ a: [1.5, -0.25], b: { total: -3 }, c: "[1 day]" }]);
   });
 
   await t.step("mistakes are named, and nothing is downloaded or written", async () => {
