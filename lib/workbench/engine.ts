@@ -1,5 +1,4 @@
 // The engine's functions as the public API gives them: the same values, which also show well as a cell's.
-import { dirname, isAbsolute } from "node:path";
 import { getCallSites } from "node:util";
 import * as baselines from "../gate/baseline.ts";
 import * as gate from "../gate/gate.ts";
@@ -14,14 +13,8 @@ import * as load from "../suite/load.ts";
 import * as suites from "../suite/suite.ts";
 import { plainly, running, shown } from "./edge.ts";
 
-export const defineSuite: typeof suites.defineSuite = (definition) => {
-  const caller = getCallSites(2)[1];
-  const file = caller && isAbsolute(caller.scriptName) ? caller.scriptName : undefined;
-  return shown(
-    "suite",
-    suites.buildSuite(definition, file === undefined ? Deno.cwd() : dirname(file), () => ({ file })),
-  );
-};
+export const defineSuite: typeof suites.defineSuite = (definition, caller = getCallSites(2)[1]) =>
+  shown("suite", suites.defineSuite(definition, caller));
 
 export const loadSuite: typeof load.loadSuite = async (path) =>
   shown("suite", await plainly(() => load.loadSuite(path)));

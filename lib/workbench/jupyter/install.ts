@@ -25,6 +25,8 @@ export async function install(root: string, { use, signal, onInstall }: InstallO
   const folder = join(root, ".errorbar", "jupyter"), venv = join(folder, "venv");
   const python = join(venv, WINDOWS ? "Scripts/python.exe" : "bin/python");
   writeWhole(join(folder, ".gitignore"), "*\n");
+  // JupyterLab runs scripts of its own on Node, which would otherwise go by the project's package.json.
+  writeWhole(join(folder, "package.json"), '{ "type": "commonjs" }\n');
   using lock = await Deno.open(join(folder, "lock"), { create: true, write: true });
   await lock.lock(true);
 
