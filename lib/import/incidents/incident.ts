@@ -41,7 +41,7 @@ export function cutConversation(
   const reply = messages.slice(at + 1, asked.find((index) => index > at));
   const calls = callsIn(reply.map((one) => one.is_error ? { ...one, content: new Error(String(one.content)) } : one));
   return {
-    fields: { input: history.length === 1 ? history[0]!.content : history },
+    fields: { input: history.length === 1 ? String(history[0]!.content).trim() : history },
     calls: calls.map(({ result, ...call }) =>
       result instanceof Error ? { ...call, error: result.message } : { ...call, result }
     ),

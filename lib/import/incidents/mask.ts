@@ -1,8 +1,8 @@
 import { fromCell } from "../../files/fields.ts";
 import { tooDeep } from "../../files/limits.ts";
 import { isRecord } from "../../files/rows.ts";
-import { MASKED, SECRET_FIELD, secretMasker, secretsIn } from "../secrets.ts";
-import { digitsOf, replaceNumbers } from "./phones.ts";
+import { MASKED, SECRET_FIELD, secretMasker } from "../secrets.ts";
+import { digitsOf, phonesIn, replaceNumbers } from "./phones.ts";
 
 /** How many different values of each kind were masked. Secrets are counted by the texts that held one. */
 export interface Masked {
@@ -11,7 +11,9 @@ export interface Masked {
   phones: number;
 }
 
-const EMAIL = /(?<![\p{L}\p{N}_.%+-])[\p{L}\p{N}_.%+'-]{1,64}(?:@|%40)(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}/gu;
+/** In Latin letters, since a script without spaces would lose the words around it. `logo@2x.png` is a picture. */
+const EMAIL =
+  /(?<![a-z\d])[\p{sc=Latin}\d_.%+'-]{1,64}(?:@|%40)(?!\dx\.)(?:[\p{sc=Latin}\d-]{1,63}\.){1,8}[a-z]{2,24}/giu;
 /** Every spelling of a phone number ends in the same digits, whatever codes stand before them. */
 const OWN_DIGITS = 7;
 /** 555-0100 and the numbers after it are set aside for fiction. */
@@ -25,7 +27,7 @@ const FIRST_STAND_IN = 5_550_100;
  */
 export function mask<T>(value: T, published: unknown): { value: T; masked: Masked } {
   const [emails, phones] = [new Map<string, string>(), new Map<string, string>()];
-  const [known, found] = [contactsIn(published), contactsIn(value)];
+  const [known, found] = [sensitiveIn(published), sensitiveIn(value)];
   for (const email of found.emails.difference(known.emails)) emails.set(email, `person${emails.size + 1}@example.com`);
   const numbers = [...found.phones].filter((digits) => !known.phones.values().some((one) => isSame(one, digits)));
   const byEnding = Map.groupBy(numbers, (digits) => digits.slice(-OWN_DIGITS));
@@ -34,14 +36,17 @@ export function mask<T>(value: T, published: unknown): { value: T; masked: Maske
   const maskNumber = (number: string) => {
     const digits = digitsOf(number);
     const ending = digits.slice(-OWN_DIGITS);
-    if (!byEnding.get(ending)?.some((phone) => isSame(phone, digits))) return number;
+    if (!byEnding.get(ending)?.some((phone) => isSame(phone, digits))) return undefined;
     const replaced = [...digits.slice(0, -OWN_DIGITS) + phones.get(ending)];
     return number.replace(/\d/g, () => replaced.shift()!);
   };
-  const blank = secretMasker(secretsIn(value));
+  // A field gives its secret away wherever else that stands, however short it is.
+  const named = [...found.secrets].sort((a, b) => b.length - a.length).map(RegExp.escape).join("|");
+  const elsewhere = named && new RegExp(`(?<![\\p{L}\\p{N}])(?:${named})(?![\\p{L}\\p{N}])`, "gu");
+  const blank = secretMasker();
   const secrets = new Set<string>();
   const masked = mapScalars(value, "", (text, key) => {
-    const blanked = SECRET_FIELD.test(key) && /\D/.test(text) ? MASKED : blank(text);
+    const blanked = isSecret(key, text) ? MASKED : blank(elsewhere ? text.replace(elsewhere, MASKED) : text);
     if (blanked !== text) secrets.add(text);
     const unmailed = blanked.replace(EMAIL, (email) => {
       const standIn = emails.get(addressOf(email));
@@ -50,6 +55,11 @@ export function mask<T>(value: T, published: unknown): { value: T; masked: Maske
     return replaceNumbers(unmailed, maskNumber);
   });
   return { value: masked as T, masked: { secrets: secrets.size, emails: emails.size, phones: phones.size } };
+}
+
+/** A short token is a word or a coin, and a short password is still a password. */
+function isSecret(key: string, text: string): boolean {
+  return SECRET_FIELD.test(key) && text.length >= (/pass/i.test(key) ? 4 : 8);
 }
 
 function addressOf(email: string): string {
@@ -62,26 +72,29 @@ function isSame(a: string, b: string): boolean {
   return first.endsWith(second) || second.endsWith(first) || (a.length > 9 && a.slice(-9) === b.slice(-9));
 }
 
-function contactsIn(value: unknown): { emails: Set<string>; phones: Set<string> } {
-  const [emails, phones] = [new Set<string>(), new Set<string>()];
+function sensitiveIn(value: unknown): Record<keyof Masked, Set<string>> {
+  const [secrets, emails, phones] = [new Set<string>(), new Set<string>(), new Set<string>()];
   mapScalars(value, "", (text, key) => {
+    if (isSecret(key, text)) secrets.add(text);
     for (const [email] of text.matchAll(EMAIL)) emails.add(addressOf(email));
     // A field's name tells as much as a word before the number does.
-    replaceNumbers(`${key}: ${text}`, (number, isPhone) => {
-      if (isPhone) phones.add(digitsOf(number));
-      return number;
-    });
+    for (const number of phonesIn(`${key}: ${text}`)) phones.add(digitsOf(number));
     return text;
   });
-  return { emails, phones };
+  return { secrets, emails, phones };
 }
 
 /** Changes each text, whole number and key. Text that spells JSON is changed inside, where escapes hide nothing. */
 function mapScalars(value: unknown, key: string, change: (text: string, key: string) => string): unknown {
-  if (Number.isSafeInteger(value)) return Number(change(String(value), key).replace(MASKED, "0"));
+  if (Number.isSafeInteger(value)) {
+    const changed = change(String(value), key);
+    return Number.isNaN(Number(changed)) ? changed : Number(changed);
+  }
   if (Array.isArray(value)) return value.map((item) => mapScalars(item, key, change));
   if (isRecord(value)) {
-    const entries = Object.entries(value).map(([name, item]) => [change(name, ""), mapScalars(item, name, change)]);
+    const entries = Object.entries(value).map((
+      [name, item],
+    ) => [/[\d@]/.test(name) ? change(name, "") : name, mapScalars(item, name, change)]);
     return Object.fromEntries(entries);
   }
   if (typeof value !== "string") return value;

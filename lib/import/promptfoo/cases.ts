@@ -1,15 +1,17 @@
 import { withInner } from "../../checks/compile.ts";
 import { SchemaCompiler } from "../../checks/json_schema.ts";
 import type { Check } from "../../checks/schema.ts";
+import { readDocument } from "../../files/document.ts";
 import { InputError } from "../../files/errors.ts";
 import { canonical } from "../../files/hash.ts";
 import { isRecord } from "../../files/rows.ts";
+import { readText } from "../../files/text.ts";
 import type { CaseInput } from "../../suite/case.ts";
 import { asText, compileTemplate, type Render } from "../../systems/template.ts";
 import { type Notes, Unsupported } from "../notes.ts";
 import { type Fields, mapText, textOf } from "../values.ts";
 import { type Expectation, expectationOf, members } from "./assertions.ts";
-import { withFiles } from "./files.ts";
+import { isFileReference, withFiles } from "./files.ts";
 import { caseOf } from "./identity.ts";
 import { toLiquid } from "./nunjucks.ts";
 import type { Test } from "./tests.ts";
@@ -20,6 +22,7 @@ const OPTION_KEYS = /^(prefix|suffix|provider|disableVarExpansion|disableDefault
 /** Makes cases of one config's tests. Templates and schemas that they share are compiled once. */
 export class CaseMaker {
   #templates = new Map<string, Render>();
+  #files = new Map<string, string>();
   #schemas = new SchemaCompiler();
 
   constructor(readonly folder: string, readonly notes: Notes) {}
@@ -34,7 +37,9 @@ export class CaseMaker {
     for (const key of unknown) notes.add(`Left out a test's ${key}`, id);
     if (test.threshold !== undefined) notes.add("Left out a test's threshold: every check must now pass", id);
 
-    const vars = withEachOther(test.vars);
+    const vars = withEachOther(
+      Object.fromEntries(Object.entries(test.vars).map(([name, value]) => [name, this.#read(value)])),
+    );
     const expectations: Expectation[] = [];
     for (const assertion of test.assert.flatMap(members)) {
       const part = `the assertion ${asText(assertion.type)}`;
@@ -55,6 +60,15 @@ export class CaseMaker {
       expected_behavior: expectations.flatMap(({ behavior }) => behavior ?? []).join("\n") || undefined,
       checks,
     };
+  }
+
+  /** A variable that names a file holds the file's text, and YAML as JSON. */
+  #read(value: unknown): unknown {
+    if (!isFileReference(value)) return value;
+    return this.#files.getOrInsertComputed(
+      value.slice("file://".length),
+      (file) => /\.ya?ml$/i.test(file) ? JSON.stringify(readDocument(file).value) : readText(file).trim(),
+    );
   }
 
   /** An assertion's value as promptfoo compares it: texts and lists of texts are templates, and objects are not. */

@@ -2,6 +2,7 @@ import { canonical, digest } from "../../files/hash.ts";
 import { columnName } from "../../files/table.ts";
 import type { CaseInput } from "../../suite/case.ts";
 import { type Fields, fieldsOf, listOf, mapText, slug, textOf } from "../values.ts";
+import { isFileReference } from "./files.ts";
 
 /** What a test has both in a config and in the results of running it. */
 export interface TestIdentity {
@@ -34,7 +35,8 @@ export function inheritedOf(vars: Fields, defaults: Fields): string[] {
  * told apart by their assertions.
  */
 export function idsOf(tests: readonly TestIdentity[]): string[] {
-  const spelt = (value: unknown) => typeof value === "string" ? value.trim() : canonical(value);
+  const files = shortNames(tests.flatMap(({ vars }) => Object.values(vars).filter(isFileReference)));
+  const spelt = (value: unknown) => typeof value === "string" ? files.get(value) ?? value.trim() : canonical(value);
   const named = tests.map(({ vars, assert, inherited }) => {
     const own = Object.entries(vars).map(([name, value]) => [name, spelt(value)] as const)
       .filter(([name, value]) => value !== "" && !inherited?.includes(name))
@@ -47,6 +49,15 @@ export function idsOf(tests: readonly TestIdentity[]): string[] {
   return named.map(({ words, hash, grading }) =>
     `${words}-${(gradings.get(hash)!.size > 1 ? digest([hash, grading]) : hash).slice(0, HASH_CHARACTERS)}`
   );
+}
+
+/** Each file by as little of its path as tells it from the others, since the rest differs between checkouts. */
+function shortNames(references: readonly string[]): Map<string, string> {
+  const paths = [...new Set(references)].map((reference) => ({ reference, steps: reference.split(/[\\/]/) }));
+  return new Map([...Map.groupBy(paths, ({ steps }) => steps.at(-1)).values()].flatMap((namesakes) => {
+    const differs = namesakes[0]!.steps.findIndex((step, at) => namesakes.some(({ steps }) => steps[at] !== step));
+    return namesakes.map(({ reference, steps }) => [reference, steps.slice(differs).join("/")] as const);
+  }));
 }
 
 /** A test as a case. Its variables go under `input`, where none can be taken for one of errorbar's own fields. */

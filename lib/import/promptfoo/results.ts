@@ -6,7 +6,7 @@ import { asText } from "../../systems/template.ts";
 import type { Column, Results, Row } from "../column.ts";
 import type { Notes } from "../notes.ts";
 import { type Fields, fieldsOf, listOf, mapText, textOf } from "../values.ts";
-import { isFileReference } from "./files.ts";
+
 import { caseOf, gradingOf, idsOf, inheritedOf, type TestIdentity } from "./identity.ts";
 
 const count = z.number().nonnegative().nullish().catch(undefined);
@@ -95,10 +95,7 @@ export function promptfooResults(value: unknown, file: string, mask: (text: stri
 function testOf({ testCase, vars }: Result, defaults: Fields): TestIdentity {
   const given = Object.entries(testCase?.vars ?? vars ?? {}).filter(([name]) => !RUNTIME_VARIABLE.test(name));
   return {
-    // A file's path differs from one checkout to the next, and its text does not.
-    vars: Object.fromEntries(
-      given.map(([name, value]) => [name, isFileReference(value) ? vars?.[name] ?? value : value]),
-    ),
+    vars: Object.fromEntries(given),
     inherited: inheritedOf(Object.fromEntries(given), defaults),
     assert: testCase?.assert ?? [],
     description: testCase?.description,

@@ -3,7 +3,7 @@ import { readDocument } from "../../files/document.ts";
 import { InputError } from "../../files/errors.ts";
 import { LIMITS } from "../../files/limits.ts";
 import { isRecord, readRows } from "../../files/rows.ts";
-import { readText } from "../../files/text.ts";
+
 import { asText } from "../../systems/template.ts";
 import type { Notes } from "../notes.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
@@ -96,17 +96,13 @@ function combinations({ vars, options }: Test, folder: string, room: number, fil
   let all: Fields[] = [{}];
   for (const [name, value] of Object.entries(vars)) {
     const expands = Array.isArray(value) && typeof value[0] === "string" && !options.disableVarExpansion;
-    const values = (expands ? value : [value]).flatMap((one) => isFileReference(one) ? textsOf(one, folder) : [one]);
+    const values = (expands ? value : [value]).flatMap((one) =>
+      isFileReference(one) ? filesOf(one, folder).map((path) => `file://${path}`) : [one]
+    );
     if (all.length * values.length > room) {
       throw new InputError(`its tests expand to over ${LIMITS.cases} cases, the most that a suite may have`, { file });
     }
     all = all.flatMap((earlier) => values.map((one) => ({ ...earlier, [name]: one })));
   }
   return all;
-}
-
-function textsOf(reference: string, folder: string): string[] {
-  return filesOf(reference, folder).map((file) =>
-    /\.ya?ml$/i.test(file) ? JSON.stringify(readDocument(file).value) : readText(file).trim()
-  );
 }

@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { gradersFor } from "../../lib/checks/grading.ts";
+import { Unsupported } from "../../lib/import/notes.ts";
+import { toLiquid } from "../../lib/import/promptfoo/nunjucks.ts";
+import { exists, recordBaseline } from "../../lib/mod.ts";
+import { compileTemplate } from "../../lib/systems/template.ts";
+import { mockEndpoint } from "../support/endpoint.ts";
+import { project } from "../support/project.ts";
+import { imported } from "./support.ts";
+
+const config = (more) => ({ prompts: ["{{q}}"], providers: ["openai:gpt-4o"], tests: [{ vars: { q: "a" } }], ...more });
+
+Deno.test("files, defaults, scenarios and lists expand to the requests that promptfoo sends", async () => {
+  await using mock = mockEndpoint(() => "ok");
+  using home = project({
+    "c.json": config({
+      prompts: ["file://chat.yaml"],
+      providers: [{ "openai:chat:m": { config: { apiBaseUrl: mock.url, apiKey: "opaquekeyvalue", top_p: 0.5 } } }],
+      defaultTest: { vars: { context: "file://policy.txt" }, assert: [{ $ref: "#/assertionTemplates/ok" }] },
+      assertionTemplates: { ok: { type: "equals", value: "ok" } },
+      tests: ["file://tests/*.csv", { vars: { Question: ["a", "{{ unset }} {{context}}"] } }],
+      scenarios: [{ config: [{ vars: { id: 1 } }, { vars: { id: 2 } }], tests: [{ vars: { Question: "s" } }] }],
+    }),
+    "chat.yaml": "- role: system\n  content: '{{context}}'\n- role: user\n  content: '{{Question}}{{id}}'\n",
+    "policy.txt": "Policy\n",
+    "tests/one.csv": '\uFEFFQuestion;__expected;__metadata:tags[]\r\n"x; y";not-contains: {{Question}};"a,b\\,c"\r\n',
+  });
+  const { suite, said, files } = await imported(home, ["c.json"]);
+  assert.deepEqual(suite.checks, [{ equals: "ok" }]);
+  assert.deepEqual([suite.cases[0].tags, suite.cases[0].checks], [["a", "b,c"], [{ not: { contains: ["x; y"] } }]]);
+  await recordBaseline(suite, { runs: 1, concurrency: 1 });
+  assert.deepEqual(
+    mock.requests.map(({ messages }) => messages.map((message) => message.content).join("|")),
+    ["x; y", "a", "{{ unset }} Policy", "s1", "s2"].map((question) => `Policy|${question}`),
+  );
+  const { temperature, max_tokens, top_p } = mock.requests[0];
+  assert.deepEqual([temperature, max_tokens, top_p], [0, 1024, 0.5]);
+  assert.match(said, /Left out the apiKey/);
+  assert.doesNotMatch(files.map((file) => Deno.readTextFileSync(file)).join(), /opaquekeyvalue/);
+});
+
+Deno.test("each assertion passes and fails the outputs that it did", async () => {
+  const table = [
+    [{ type: "equals", value: { a: 1 } }, '{ "a": 1 }', '{"a":2}'],
+    [{ type: "not-contains-all", value: 'a, "b, c"' }, "a b", "a b, c"],
+    [{ type: "not-icontains-any", value: ["A", "B"] }, "c", "b"],
+    [{ type: "starts-with", value: "1.(" }, "1.(a", "1x(a"],
+    [{ type: "contains", value: 0 }, "10", "1"],
+    [{ type: "is-json", value: "required: [a]" }, '{"a":1}', "{}"],
+    [{ type: "contains-json" }, 'so: {"a":{}}.', "so {a}"],
+    [{ type: "word-count", value: 2 }, "a b", "a b c"],
+    [{ type: "javascript", value: "!output.toLowerCase().includes('no')" }, "yes", "NO"],
+    [{ type: "assert-set", assert: [{ type: "regex", value: "^\\d+$" }] }, "12", "1a"],
+  ];
+  using home = project({ "c.json": config({ tests: table.map(([one]) => ({ vars: { q: "same" }, assert: [one] })) }) });
+  const { suite } = await imported(home, ["c.json"]);
+  const graders = await gradersFor(suite, suite.cases);
+  for (const [index, [assertion, ...outputs]] of table.entries()) {
+    const grades = await Promise.all(outputs.map((output) => graders[index].grade({ output })));
+    assert.deepEqual(grades.map((grade) => grade.passed), [true, false], assertion.type);
+  }
+});
+
+Deno.test("code is listed and never run, and the cases are still written", async () => {
+  using home = project();
+  home.write("code.js", `Deno.writeTextFileSync(${JSON.stringify(home.path("ran"))}, "")`);
+  const assertions = [
+    { type: "equals", value: "file://code.js" },
+    { type: "contains", value: "a", transform: "output.x" },
+    { type: "is-json", value: { tipe: "object" } },
+    { type: "regex", value: "(" },
+  ];
+  home.write(
+    "c.json",
+    config({
+      prompts: ["file://code.js:make", "{{ range.constructor('1')() }}", "{{ env.HOME }}", "{{q}}"],
+      providers: ["file://code.js"],
+      extensions: ["file://code.js"],
+      tests: ["file://code.js", { vars: { q: "file://code.js" } }, { vars: { q: "a" }, assert: assertions }],
+    }),
+  );
+  const { suite, said } = await imported(home, ["c.json"]);
+  assert.deepEqual([suite.cases.length, suite.checks, exists(home.path("ran"))], [1, [], false]);
+  const parts = ["a prompt", "prompt 1", "prompt 2", "the provider", "the config's extensions", "tests", "a test"];
+  for (const part of [...parts, ...assertions.map(({ type }) => `the assertion ${type}`)]) {
+    assert.ok(said.includes(`Left out ${part}`), part);
+  }
+});
+
+Deno.test("each prompt on each provider is a suite of the tests meant for it, with the named grader", async () => {
+  using home = project({
+    "c.json": config({
+      prompts: [{ label: "Short", raw: "{{q}}" }, "Please: {{q}}"],
+      providers: ["openai:gpt-5", { id: "ollama:chat:llama3:8b", label: "local", prompts: ["Short"] }],
+      defaultTest: { options: { provider: "openai:grader" } },
+      tests: [{ vars: { q: "a" }, assert: [{ type: "llm-rubric", value: "Names {{q}}" }] }, { providers: ["local"] }],
+    }),
+  });
+  const { loaded, suite } = await imported(home, ["c.json"], { name: "s" });
+  assert.deepEqual(loaded.map(({ name, system, cases }) => [name, system.model, system.params, cases.length]), [
+    ["s-gpt-5-short", "gpt-5", undefined, 1],
+    ["s-gpt-5-prompt-2", "gpt-5", undefined, 1],
+    ["s-local-short", "llama3:8b", undefined, 2],
+  ]);
+  assert.deepEqual([suite.judge.models[0].model, suite.cases[0].expected_behavior], ["grader", "Names a"]);
+});
+
+Deno.test("a config that would expand without end is refused", async () => {
+  const vars = Object.fromEntries([..."abcdefg"].map((name) => [name, [..."0123456789"]]));
+  using home = project({
+    "big.json": config({ tests: [{ vars }] }),
+    "loop.json": config({ tests: { $ref: "#/tests" } }),
+  });
+  await assert.rejects(imported(home, ["big.json"]), /over 500000 cases/);
+  await assert.rejects(imported(home, ["loop.json"]), /in a circle/);
+});
+
+// The expected texts are what nunjucks 3.2.4 renders.
+Deno.test("a translated template renders as in Nunjucks", () => {
+  const input = { s: " Ab ", empty: "", zero: 0, list: ["x", "y"], map: { length: 7, "a b": 1 } };
+  const table = {
+    "{# no #}{{ s | trim | upper }}{{ map['a b'] }}{{ map.length }}{{ list.length }}{{ gone | length }}": "AB1720",
+    "{% if empty %}a{% elif zero %}b{% elif not gone and s %}c{% endif %}": "c",
+    "{% for x in list -%} {{ loop.index }}{{ x }} {%- if not loop.last %},{% endif %}{% endfor %}": "1x,2y",
+    "{{ empty | default('d') }}|{{ gone | default('d') }}|{{ empty | default('d', true) }}": "|d|d",
+    "{% set t = list | join %}{{ t }}{{ list | dump }}{% raw %}{{ t }}{% endraw %}": 'xy["x","y"]{{ t }}',
+    "{% if 'x' in list %}in{% endif %}{% if list | length > 1 %}many{% endif %}": "inmany",
+  };
+  for (const [template, expected] of Object.entries(table)) {
+    assert.equal(compileTemplate(toLiquid(template, (name) => `input.${name}`), [], {})({ input }), expected);
+  }
+  for (const template of ["{{ a + 1 }}", "{{ a | title }}", "{% include 'x' %}", "{% if a and b or c %}", "{{ a"]) {
+    assert.throws(() => toLiquid(template, (name) => name), Unsupported);
+  }
+});

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { mask } from "../../lib/import/incidents/mask.ts";
+
+const masked = (value, published) => mask(value, published).value;
+
+Deno.test("phone numbers are masked in their own format", () => {
+  const table = {
+    "(415) 867-2671": "(415) 555-0100",
+    "at 415.867.2671.": "at 415.555.0100.",
+    "+14158672671": "+14155550100",
+    "+1 (415) 867-2671 3 times": "+1 (415) 555-0100 3 times",
+    "+44 20 7946 0958, thanks": "+44 20 7555 0100, thanks",
+    "06 12 34 56 78": "06 15 55 01 00",
+    "(030/12345678)": "(030/15550100)",
+    "call me on 4158672671": "call me on 4155550100",
+    "my order is late, 415-867-2671": "my order is late, 415-555-0100",
+    "tel:+4930123456": "tel:+4935550100",
+    "Tel.030 1234567": "Tel.030 5550100",
+    "415-867-2671 415-867-2672": "415-555-0100 415-555-0101",
+    "415-867-2671/415-867-2672": "415-555-0100/415-555-0101",
+    "on 2024-01-05 415-867-2671": "on 2024-01-05 415-555-0100",
+    "bob,415-867-2671,42": "bob,415-555-0100,42",
+    "电话13812345678。": "电话13815550100。",
+    "415‑867‑2671": "415‑555‑0100",
+  };
+  for (const [text, expected] of Object.entries(table)) assert.equal(masked(text), expected);
+});
+
+Deno.test("order numbers, dates, amounts and prose are left alone", () => {
+  const texts = [
+    "ORD-415-867-2671, #4158672671, order 415-867-2671, 112-1234567-1234567, 4158672671",
+    "order number is 020 7946 0958; invoice no. 0123-456-789",
+    "call me about order 4158672671",
+    "I called on 2024-01-05 10:30, 05.01.2024 or 01/05/2024 10:30:15",
+    "$1,234,567.89, +1234567.89, 1 234 567 890 €, +1.234.567, 0.4158672671, the phone costs 1299.000",
+    "2026-02-16 11:24:39.926237192 +0100 +0100, 192.168.100.200, v1.22.333.4444",
+    "550e8400-e29b-41d4-a716-446655440000, 1Z999AA10123456784, ISBN 978-3-16-148410-0",
+    "the password is incorrect; a bearer instrument; task-management-for-everyone; lodash@4.17.21; logo@2x.png",
+  ];
+  for (const text of texts) assert.equal(masked(text), text);
+  const record = {
+    order_id: 4158672671,
+    created: 1700000000,
+    page_token: "abc123def456",
+    token: "ETH",
+    call_id: "1234567",
+  };
+  assert.deepEqual(masked(record), record);
+});
+
+Deno.test("one value gets one stand-in wherever and however it stands", () => {
+  const incident = {
+    input: "I am 'Ann.O'Neil@Corp.example', (415) 867-2671, and log in with tulip. Write to help@shop.example.",
+    arguments: { email: "ann.o'neil@corp.example", to: "+14158672671", n: 4158672671, password: "tulip" },
+    result: JSON.stringify({ note: "a\nbob@corp.example", homePhone: "2125550199" }),
+  };
+  assert.deepEqual(masked(incident, "Our address is help@shop.example"), {
+    input: "I am 'person1@example.com', (415) 555-0100, and log in with [secret]. Write to help@shop.example.",
+    arguments: { email: "person1@example.com", to: "+14155550100", n: 4155550100, password: "[secret]" },
+    result: JSON.stringify({ note: "a\nperson2@example.com", homePhone: "2125550101" }),
+  });
+});
+
+Deno.test("secrets are masked by their form or by what introduces them", () => {
+  const tail = "a1B2".repeat(9);
+  const starts = ["sk-proj-", "ghp_", "AIza", "Bearer ", "https://x.example/?token=", "api_key=", "my password is "];
+  for (const start of starts) assert.match(masked(`see ${start}${tail} now`), /^see [^B]*(Bearer )?\[secret\] now$/);
+  assert.equal(masked("postgres://me:hunter@db.example/app"), "postgres://me:[secret]@db.example/app");
+});
+
+Deno.test("no generated address or number survives, and different ones stay different", () => {
+  const phone = fc.stringMatching(/^[2-9]\d\d-[2-46-9]\d\d-\d{4}$/);
+  const email = fc.stringMatching(/^[a-z][a-z0-9._+]{0,9}@[a-d]{1,6}\.(org|co\.uk)$/);
+  const contacts = fc.uniqueArray(fc.oneof(phone, email), { minLength: 1 });
+  fc.assert(
+    fc.property(contacts, fc.constantFrom(", ", "\n", " or ", "; "), (list, gap) => {
+      const [text, ...each] = masked([list.join(gap), ...list]);
+      assert.equal(text, each.join(gap));
+      assert.equal(new Set([...each, ...list]).size, 2 * list.length);
+    }),
+    { seed: 1 },
+  );
+});
