@@ -20,13 +20,16 @@ export function reportScript(Differ: typeof Diff): void {
     const [was, now] = [before.textContent!, after.textContent!];
     const changes = differ.diff(was, now, { timeout: DIFF_MS }) ??
       [{ value: was, removed: true, added: false }, { value: now, removed: false, added: true }];
-    const marked = (tag: string, text: string) => Object.assign(document.createElement(tag), { textContent: text });
-    before.replaceChildren(
-      ...changes.filter((one) => !one.added).map((one) => one.removed ? marked("del", one.value) : one.value),
-    );
-    after.replaceChildren(
-      ...changes.filter((one) => !one.removed).map((one) => one.added ? marked("ins", one.value) : one.value),
-    );
+    const side = (tag: string, without: "added" | "removed") =>
+      changes.flatMap((change, index) => {
+        if (change[without]) return [];
+        // A space that two changed phrases happen to share would only break the mark up.
+        const isGap = change.value === " " && index > 0 && index < changes.length - 1;
+        const isMarked = change.added || change.removed || isGap;
+        return isMarked ? Object.assign(document.createElement(tag), { textContent: change.value }) : change.value;
+      });
+    before.replaceChildren(...side("del", "added"));
+    after.replaceChildren(...side("ins", "removed"));
   }
 
   function markDifferences(pane: Element): void {

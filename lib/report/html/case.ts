@@ -46,7 +46,7 @@ function candidateHtml({ samples, first_samples }: CaseResult, good: boolean | n
   const open = Math.max(samples.findIndex(({ passed }) => passed === (good ?? false)), 0);
   const tabs = samples.map(({ passed }, index) => {
     const title = `sample ${index}${index < first_samples ? "" : ", drawn to confirm what the first showed"}`;
-    const face = badgeHtml(passed, String(index));
+    const face = badgeHtml(passed, `#${index}`);
     return html`<button data-sample="${index}" aria-pressed="${
       String(index === open)
     }" title="${title}">${face}</button>`;

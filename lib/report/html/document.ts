@@ -13,6 +13,9 @@ import { explorerHtml } from "./explorer.ts";
 import { pageHtml } from "./page.ts";
 import { REPORT_STYLE } from "./style.ts";
 
+/** As many as are about as tall as the figures beside them. */
+const CHARTS_ON_TOP = 2;
+
 /** The page for some results, the most serious first. */
 export function documentOf(given: readonly GateResult[]): string {
   const results = given.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict)).map(redacted);
@@ -47,13 +50,13 @@ function suiteHtml(result: GateResult, index: number): Html {
   const sections = report.sections.filter(({ blocks }) => !blocks.some(({ kind }) => kind === "case"));
   const { summary, details } = Object.groupBy(sections, ({ title }) => title ? "details" : "summary");
   const card = (sections?: Section[]) => sections && html`<div class="card prose">${sections.map(sectionHtml)}</div>`;
-  const [lead, ...charts] = gateCharts(result).map((chart) => html`<figure>${chart.html}</figure>`);
+  const charts = gateCharts(result).map((chart) => html`<figure>${chart.html}</figure>`);
   const parts = [
     reportHtml({ ...report, sections: [] }),
-    html`<div class="overview">${card(summary)}${lead}</div>`,
+    html`<div class="overview">${card(summary)}<div>${charts.slice(0, CHARTS_ON_TOP)}</div></div>`,
     result.cases.length > 0 && [html`<h2>Cases</h2>`, explorerHtml(result)],
     card(details),
-    html`<div class="charts">${charts}</div>`,
+    html`<div class="charts">${charts.slice(CHARTS_ON_TOP)}</div>`,
   ];
   return html`<section class="suite" id="suite-${index}">${parts}</section>`;
 }

@@ -80,7 +80,7 @@ export function answerHtml(sample: Sample): Html {
 
 function gradeLines({ grades, reason, passed, judgement }: Sample): Content {
   const line = (badge: Html, text: string) => html`<div>${badge} <span style="${STYLES.muted}">${text}</span></div>`;
-  const checks = grades ?? (reason ? [{ check: "checks", passed, reason }] : []);
+  const checks = grades ?? (passed === null ? [] : [{ check: "checks", passed, reason: reason ?? "" }]);
   return [
     checks.map((grade) => line(badgeHtml(grade.passed, grade.check), grade.reason)),
     judgement &&

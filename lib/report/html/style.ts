@@ -10,8 +10,8 @@ export const REPORT_STYLE = `
   .overview td { white-space: nowrap }
 
   .overview { display: flex; flex-wrap: wrap; gap: 12px; align-items: start; margin-top: 12px }
-  .overview > .card { flex: 3 1 720px }
-  .overview > figure { flex: 2 1 440px; max-width: 720px; margin: 0 }
+  .overview > .card { flex: 3 1 700px; align-self: stretch }
+  .overview > :has(figure) { flex: 2 1 440px; max-width: 720px; margin-bottom: -12px }
   .prose { padding-block: 6px }
   .suite > .prose, .charts { margin-top: 20px }
   .charts { columns: 520px 2; column-gap: 12px }
@@ -46,7 +46,7 @@ export const REPORT_STYLE = `
   [data-sample] { padding: 1px 6px }
   [data-sample][aria-pressed=true] { border-color: var(--blue); box-shadow: 0 0 0 1px var(--blue) }
   .facts { margin-top: 8px; font-size: 12px }
-  del, ins { border-radius: 2px; text-decoration: none }
+  del, ins { text-decoration: none }
   .explorer:has([name=diff]:checked) del { background: color-mix(in srgb, var(--amber) 32%, transparent) }
   .explorer:has([name=diff]:checked) ins { background: color-mix(in srgb, var(--blue) 32%, transparent) }
 
