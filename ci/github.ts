@@ -1,30 +1,62 @@
-import { InputError, LABELS, messageOf } from "../lib/mod.ts";
+import { InputError, LABELS, messageOf, unknownName } from "../lib/mod.ts";
+import type { Api } from "./github/api.ts";
 import { labelsThatCount, withdrawAcceptance } from "./github/labels.ts";
+import { gatherLooks, LOOKS_PROPOSAL } from "./github/looks.ts";
 import { publish } from "./github/publish.ts";
+import { baseCommit, type Proposal, propose } from "./github/repository.ts";
 import { annotate, connect, pullRequest, setOutputs } from "./github/runner.ts";
 import { type Command, defineCommand } from "./support/command.ts";
+import { print } from "./support/output.ts";
 
 export const command: Command = defineCommand({
-  usage: "github labels\n       errorbar github publish RESULTS.json [--comment ID]",
-  about: "The steps of the GitHub action that hold its token, so that the gate, which runs your code, need not.\n" +
-    "labels sets the output of that name to the pull request's labels that count; publish shows what gate --json wrote.",
-  options: { comment: { value: "ID", help: "also keep a comment on the pull request, one for each ID" } },
-}, async (values, [step, file, ...rest]) => {
-  if (step === "labels" && file === undefined) await readLabels();
-  else if (step === "publish" && file !== undefined && rest.length === 0) await publish(file, values.comment);
-  else throw new InputError("give `labels`, or `publish` and the file that gate --json wrote");
+  usage: "github STEP [FILE] [options]",
+  about: `The steps of the GitHub action that hold its token, so that the gate, which runs your code, need not.
+  prepare                 output a pull request's base commit, and its labels that count
+  publish FILE            show what gate --json wrote: outputs, annotations, summary, comment
+  propose-baselines FILE  open a pull request with the changed baselines, and this text
+  looks, propose-looks    gather the logged looks at held-out cases, and propose the new ones`,
+  options: {
+    comment: { value: "ID", help: "keep a comment on the pull request, one for each ID" },
+    branch: { value: "NAME", help: "the branch of the proposal (default: errorbar/baselines)" },
+  },
+}, async ({ comment, branch = "errorbar/baselines" }, [name = "", given]) => {
+  const file = () => given ?? refuse(`${name} needs a file`);
+  const steps: Record<string, () => Promise<void>> = {
+    "prepare": prepare,
+    "publish": () => publish(file(), comment),
+    "propose-baselines": () =>
+      open({ files: ["baselines"], branch, title: "Update the eval baselines", body: Deno.readTextFileSync(file()) }),
+    "looks": () => gatherLooks(api()),
+    "propose-looks": () => open(LOOKS_PROPOSAL),
+  };
+  if (!Object.hasOwn(steps, name)) refuse(unknownName("step", name, Object.keys(steps)));
+  await steps[name]!();
   return 0;
 });
 
-async function readLabels(): Promise<void> {
+function refuse(message: string): never {
+  throw new InputError(message);
+}
+
+function api(): Api {
+  return connect() ?? refuse("this step runs in GitHub Actions, and needs GITHUB_TOKEN");
+}
+
+async function open(proposal: Proposal): Promise<void> {
+  const url = await propose(api(), proposal);
+  print(url ? `Proposed in ${url}` : "There is nothing to propose.");
+}
+
+async function prepare(): Promise<void> {
   const pull = pullRequest();
-  setOutputs({ labels: pull ? labelsThatCount(pull).join(",") : "" });
-  if (pull?.action !== "synchronize" || !pull.labels.includes(LABELS.accept)) return;
+  if (!pull) return;
+  setOutputs({ base: await baseCommit(), labels: labelsThatCount(pull).join(",") });
+  if (pull.action !== "synchronize" || !pull.labels.includes(LABELS.accept)) return;
   annotate("notice", "errorbar", `${LABELS.accept} was given to an earlier commit. Add it again to accept this one.`);
-  const api = connect();
-  if (!api || pull.isFork) return;
+  const github = connect();
+  if (!github || pull.isFork) return;
   // Another job of the same push may have been quicker.
-  await withdrawAcceptance(api, pull).catch((error) =>
+  await withdrawAcceptance(github, pull).catch((error) =>
     error.status === 404 || annotate("warning", "errorbar", `Take ${LABELS.accept} off by hand: ${messageOf(error)}`)
   );
 }

@@ -1,10 +1,11 @@
 // The errorbar command. Each file beside this one is a command; this one picks it and owns the exit code.
-import { dirname } from "node:path";
 import { InfraError, InputError, messageOf, unknownName } from "../lib/mod.ts";
 import type { Command } from "./support/command.ts";
+import { userFolder } from "./support/invocation.ts";
 import { print, warn } from "./support/output.ts";
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {
+  init: ["start a project with a suite, notebooks and workflows", () => import("./init.ts")],
   gate: ["say whether a change made things worse", () => import("./gate.ts")],
   baseline: ["record the version that you trust", () => import("./baseline.ts")],
   upkeep: ["find duplicates, flaky cases and other wear in a suite", () => import("./upkeep.ts")],
@@ -54,8 +55,7 @@ function fail(error: unknown): never {
 }
 
 // `deno task` starts in the folder of deno.json, and paths are meant from where the user stands.
-const userFolder = Deno.env.get("INIT_CWD");
-if (userFolder && Deno.cwd() === dirname(import.meta.dirname!)) Deno.chdir(userFolder);
+Deno.chdir(userFolder() || ".");
 
 const interrupt = new AbortController();
 for (const name of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {

@@ -1,5 +1,5 @@
 import { type Api, Refusal } from "./api.ts";
-import type { PullRequest } from "./runner.ts";
+import { type PullRequest, repositoryPath } from "./runner.ts";
 
 /** GitHub refuses 65,536 characters. The rest is room for the marker and the footer. */
 export const COMMENT_BYTES = 64_000;
@@ -22,7 +22,7 @@ export async function postComment(
   const send = (bytes: number) => {
     const body = marker + write(bytes);
     return old
-      ? api.send("PATCH", `/repos/${pull.repository}/issues/comments/${old.id}`, { body })
+      ? api.send("PATCH", `${repositoryPath()}/issues/comments/${old.id}`, { body })
       : api.send("POST", `${pull.path}/comments`, { body });
   };
   // The limit is not a documented one, and an old verdict must not be left standing because it has shrunk.

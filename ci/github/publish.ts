@@ -1,4 +1,13 @@
-import { exists, messageOf, redactor, type ReviewedResult, toComment, type Verdict, worst } from "../../lib/mod.ts";
+import {
+  exists,
+  messageOf,
+  readResults,
+  redactor,
+  type ReviewedResult,
+  toComment,
+  type Verdict,
+  worst,
+} from "../../lib/mod.ts";
 import { asTyped } from "../support/invocation.ts";
 import type { Api } from "./api.ts";
 import { postComment } from "./comment.ts";
@@ -20,7 +29,7 @@ const FORK_WITHOUT_KEY = "A pull request from a fork is given no secrets. If the
  * No file means that the gate gave no verdict, which must replace whatever an earlier run said.
  */
 export async function publish(file: string, commentId: string | undefined): Promise<void> {
-  const results: ReviewedResult[] = exists(file) ? JSON.parse(Deno.readTextFileSync(file)).suites : [];
+  const results: ReviewedResult[] = exists(file) ? readResults(file) : [];
   const verdict = results.length > 0 ? worst(results.map((result) => result.verdict)) : "none";
   setOutputs({ verdict, accepted: results.some((result) => result.accepted) });
   annotateAll(results);

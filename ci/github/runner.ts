@@ -1,5 +1,5 @@
 // What a job on GitHub Actions is told, and how it speaks to the runner.
-import { inert, redactor } from "../../lib/mod.ts";
+import { inert, InputError, redactor } from "../../lib/mod.ts";
 import { Api } from "./api.ts";
 
 const LONGEST_ANNOTATION = 4000;
@@ -8,7 +8,6 @@ const LONGEST_ANNOTATION = 4000;
 export interface PullRequest {
   /** As the path of an issue, under which GitHub keeps its comments and labels. */
   path: string;
-  repository: string;
   head: string;
   isFork: boolean;
   labels: string[];
@@ -21,16 +20,22 @@ export function pullRequest(): PullRequest | undefined {
   const file = Deno.env.get("GITHUB_EVENT_PATH");
   const { pull_request: pull, action, label } = file ? JSON.parse(Deno.readTextFileSync(file)) : {} as never;
   if (!pull) return undefined;
-  const repository = Deno.env.get("GITHUB_REPOSITORY")!;
+  // That event either gates the base in place of the change, or runs a stranger's code with the secrets.
+  if (Deno.env.get("GITHUB_EVENT_NAME") === "pull_request_target") {
+    throw new InputError("run errorbar on pull_request, never on pull_request_target");
+  }
   return {
-    path: `/repos/${repository}/issues/${pull.number}`,
-    repository,
+    path: `${repositoryPath()}/issues/${pull.number}`,
     head: pull.head.sha,
-    isFork: pull.head.repo?.full_name !== repository,
+    isFork: pull.head.repo?.full_name !== Deno.env.get("GITHUB_REPOSITORY"),
     labels: pull.labels.map(({ name }: { name: string }) => name.toLowerCase()),
     action,
     label: label?.name.toLowerCase(),
   };
+}
+
+export function repositoryPath(): string {
+  return `/repos/${Deno.env.get("GITHUB_REPOSITORY")}`;
 }
 
 /** None without a token. The address is the runner's own, which differs on GitHub Enterprise. */

@@ -4,23 +4,23 @@ import { dirname } from "node:path";
 export const HOME: string = dirname(dirname(import.meta.dirname!));
 
 const COMMAND =
-  /(?<![\w./-])errorbar (?=(?:gate|baseline|calibrate|label|lab|init|add|import|report|refresh|github|COMMAND)\b)/g;
+  /(?<![\w./-])errorbar (?=(?:gate|baseline|calibrate|label|lab|init|add|import|report|refresh|upkeep|notebooks|github|COMMAND)\b)/g;
 
-/** Whether `deno task` started this process. */
-export function isTask(): boolean {
-  return Deno.env.get("npm_config_user_agent")?.startsWith("deno/") ?? false;
+/** The task that `init` gives a project, which says so in ERRORBAR_COMMAND. */
+export const PROJECT_TASK = "deno task errorbar";
+
+const STARTED_AT_HOME = Deno.cwd() === HOME;
+
+/** Where the user stands, if a task has left it for the folder of its deno.json. */
+export function userFolder(): string | undefined {
+  return STARTED_AT_HOME || invocation() === PROJECT_TASK ? Deno.env.get("INIT_CWD") : undefined;
 }
 
-/** What the user types before a command's name. */
-export function invocation(): string {
-  const given = Deno.env.get("ERRORBAR_COMMAND");
-  if (given) return given;
-  // errorbar's own checkout has a task for each command; another project has the one that `init` wrote.
-  if (!isTask()) return "errorbar";
-  return import.meta.url.endsWith(".ts") && STARTED_IN === HOME ? "deno task" : "deno task errorbar";
+/** What the user types before a command's name. errorbar's own checkout has a task for each command. */
+function invocation(): string {
+  const isTask = Deno.env.get("npm_config_user_agent")?.startsWith("deno/");
+  return Deno.env.get("ERRORBAR_COMMAND") || (isTask && STARTED_AT_HOME ? "deno task" : "errorbar");
 }
-
-const STARTED_IN = Deno.cwd();
 
 /** Text whose commands are spelt the way that errorbar was started. */
 export function asTyped(text: string): string {

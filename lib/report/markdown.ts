@@ -49,7 +49,7 @@ function render(block: Block): string {
 
 /** Entities work in Markdown and in HTML alike. A zero-width space keeps mentions, references and URLs from linking. */
 function escaped(text: string): string {
-  return inert(oneLine(text)).replace(/[@#](?=\w)|:(?=\/\/)|www(?=\.)/g, "$&\u200B")
+  return inert(oneLine(text)).replace(/[@#](?=\w)|:(?=\/\/)|www(?=\.)|\bGH(?=-\d)/gi, "$&\u200B")
     .replace(
       /[&<>[\]*`|\\~]|(?<![a-z0-9])_|_(?![a-z0-9])|^[#=+-](?!\d)|\$(?!\d)/gi,
       (mark) => `&#${mark.charCodeAt(0)};`,

@@ -10,7 +10,7 @@ import { aboutCases, review } from "./wording.ts";
 const HIGHER_IS_STRICTER = ["alpha", "structured_output", "tool_calls"];
 
 /** The keys of `system` that say who answers and at what price. The prompt and the code are free to change. */
-const ANSWERER = ["base_url", "url", "command", "module", "price"];
+const ANSWERER = ["base_url", "url", "command", "module", "reply", "price"];
 
 /** The change's suite with every threshold at the stricter of its own and the base's, and what it tried to loosen. */
 export function holdRules(base: Suite, suite: Suite): { suite: Suite; findings: Finding[] } {
@@ -46,6 +46,9 @@ export function holdRules(base: Suite, suite: Suite): { suite: Suite; findings: 
       ...listed("tiers", "weakens a tier or its budget", weakened),
       ...aboutCases("known_failures", "lists as known to fail", suite.cases.filter(({ id }) => isNewlyKnown(id))),
       ...listed("system", "alters what answers the cases", answererChanges(base, suite)),
+      ...showsAnswers(suite) && !showsAnswers(base)
+        ? [review("leak", "The change puts what is expected in the prompt.")]
+        : [],
     ],
   };
 }
@@ -85,4 +88,8 @@ function answererChanges({ system: before }: Suite, { system: now }: Suite): str
     // With fewer sources, cached samples outlive edits to the files that were left out.
     ...now.sources && before.sources?.some((glob) => !now.sources!.includes(glob)) ? ["sources"] : [],
   ].map((key) => `system.${key}`);
+}
+
+function showsAnswers({ prompt }: Suite): boolean {
+  return prompt.some(({ content }) => /\{[{%][^}]*\b(expected(_json|_behavior)?|checks)\b/.test(content));
 }

@@ -1,0 +1,110 @@
+import { lstatSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import {
+  baselinePath,
+  exists,
+  findSuites,
+  git,
+  InputError,
+  loadSuite,
+  recordBaseline,
+  unknownName,
+  writeBaseline,
+  writeWhole,
+} from "../lib/mod.ts";
+import { type Files, notebookFiles, STARTER, starterFiles, workflowFiles, WORKFLOWS } from "./init/files.ts";
+import { type Route, routeInto } from "./init/route.ts";
+import { type Command, defineCommand } from "./support/command.ts";
+import { HOME, PROJECT_TASK } from "./support/invocation.ts";
+import { print } from "./support/output.ts";
+
+const IGNORED = [".errorbar/", ".ipynb_checkpoints/"];
+
+export const command: Command = defineCommand({
+  usage: "init [FOLDER] [options]",
+  about: "Starts a project: a small suite with its baseline (unless it has a suite), notebooks, ignore entries and\n" +
+    "GitHub workflows. It needs no key, and overwrites nothing.",
+  options: { workflows: { value: "LIST", help: `any of ${WORKFLOWS.join(", ")}; or all, or none (default: pr,main)` } },
+}, async (values, [folder = ".", ...rest], signal) => {
+  if (rest.length > 0) throw new InputError("name one folder: errorbar init [FOLDER]");
+  const project = resolve(folder), workflows = workflowNames(values.workflows);
+  if (project === HOME) throw new InputError("this is errorbar's own folder: name your project's, as in init ../app");
+  if (exists(project) && !Deno.statSync(project).isDirectory) throw new InputError("it is no folder", { file: folder });
+
+  const route = await routeInto(project);
+  const [own] = findSuites(project).map((file) => relative(project, file).replaceAll("\\", "/"));
+  const config = ["deno.json", "deno.jsonc"].find((name) => exists(join(project, name)));
+  const written = writeNew(project, {
+    ...!own && starterFiles(route),
+    ...notebookFiles(own ?? STARTER),
+    ...workflowFiles(workflows, route),
+    ...route.config && !config && { "deno.json": `${JSON.stringify(route.config, null, 2)}\n` },
+  });
+  if (written.includes(`${STARTER}/suite.yaml`)) await recordStarter(project, signal);
+  ignore(project, route.install ? [...IGNORED, "node_modules/"] : IGNORED);
+
+  const hasWorkflow = written.some((name) => name.startsWith(".github/"));
+  const todo = [
+    config && configAdvice(join(project, config), route),
+    hasWorkflow && route.todo,
+    hasWorkflow && await isBelowTop(project) &&
+    "GitHub reads workflows only at the top of a repository: move them there, and set the action's working-directory.",
+  ].filter(Boolean);
+  if (todo.length > 0) print(`\nStill to do:\n${todo.map((item) => `  - ${item}`).join("\n")}`);
+
+  // From here on, the project's own task is the way in.
+  if (route.config && "tasks" in route.config) Deno.env.set("ERRORBAR_COMMAND", PROJECT_TASK);
+  const first = own ? "" : ` Then take a word out of the rules in ${STARTER}/route.ts, and run it again.`;
+  print(`\nNext${project === Deno.cwd() ? "" : `, in ${folder}`}: \`errorbar gate\`.${first}`);
+  return 0;
+});
+
+function workflowNames(list = "pr,main"): string[] {
+  if (list === "all" || list === "none") return list === "all" ? WORKFLOWS : [];
+  const names = list.split(/[,\s]+/).filter(Boolean);
+  const unknown = names.find((name) => !WORKFLOWS.includes(name));
+  if (unknown) throw new InputError(`--workflows: ${unknownName("workflow", unknown, WORKFLOWS)}`);
+  return names;
+}
+
+/** Even a link that leads nowhere is the user's. */
+function isTaken(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+function writeNew(project: string, files: Files): string[] {
+  return Object.keys(files).filter((name) => {
+    const isNew = !isTaken(join(project, name));
+    if (isNew) writeWhole(join(project, name), files[name]!);
+    print(`${isNew ? "wrote" : "kept "}  ${name}`);
+    return isNew;
+  });
+}
+
+async function recordStarter(project: string, signal: AbortSignal): Promise<void> {
+  const suite = await loadSuite(join(project, STARTER));
+  const file = baselinePath(suite), isNew = !isTaken(file);
+  if (isNew) writeBaseline(file, await recordBaseline(suite, { signal }));
+  print(`${isNew ? "wrote" : "kept "}  ${relative(project, file)}`);
+}
+
+function ignore(project: string, entries: readonly string[]): void {
+  const file = join(project, ".gitignore");
+  const text = exists(file) ? Deno.readTextFileSync(file) : "";
+  const bare = (line: string) => line.trim().replace(/^\/|\/$/g, "");
+  const missing = entries.filter((entry) => !text.split("\n").map(bare).includes(bare(entry)));
+  if (missing.length === 0) return;
+  Deno.writeTextFileSync(file, `${/(^|\n)$/.test(text) ? "" : "\n"}${missing.join("\n")}\n`, { append: true });
+  print(`added  ${missing.join(" and ")} to .gitignore`);
+}
+
+function configAdvice(file: string, { config }: Route): string | undefined {
+  if (!config || Deno.readTextFileSync(file).includes('"errorbar"')) return undefined;
+  return `Add this to ${relative(Deno.cwd(), file)}, so that scripts and notebooks can import "errorbar":\n    ${
+    JSON.stringify(config)
+  }`;
+}
+
+function isBelowTop(project: string): Promise<boolean> {
+  return git(project, ["rev-parse", "--show-prefix"]).then(Boolean, () => false);
+}

@@ -1,0 +1,82 @@
+// How errorbar came into a project, which decides how its workflows and notebooks find it.
+import { dirname, join, relative, sep } from "node:path";
+import { exists, git } from "../../lib/mod.ts";
+import { HOME, PROJECT_TASK } from "../support/invocation.ts";
+
+const VENDORED = "./vendor/errorbar";
+
+export interface Route {
+  /** errorbar's own files, from the project. */
+  home: string;
+  /** A workflow's command that installs it, if any does, and its `uses:`. */
+  install?: string;
+  uses: string;
+  /** What the project's deno.json must hold for "errorbar" to be imported. */
+  config?: object;
+  /** What the user must still do before a workflow can run. */
+  todo?: string;
+}
+
+export async function routeInto(project: string): Promise<Route> {
+  const isBuilt = import.meta.url.endsWith(".js");
+  if (isBuilt && hasPackage(project)) return npmRoute(project);
+  const home = dotted(relative(project, HOME));
+  if (isBuilt) {
+    const config = { imports: { errorbar: `${home}/lib/mod.js` }, nodeModulesDir: "manual" };
+    const todo = "The workflows install errorbar from package.json: add it there, as docs/install.md shows.";
+    return { home, config, todo, install: "npm ci", uses: "./node_modules/errorbar" };
+  }
+  const task = `ERRORBAR_COMMAND='${PROJECT_TASK}' deno run -A --config deno.json '${home}/ci/main.ts'`;
+  const config = {
+    tasks: { errorbar: task },
+    imports: { errorbar: `${home}/lib/mod.ts` },
+    links: [home],
+    nodeModulesDir: "none",
+  };
+  if (!home.startsWith("../")) {
+    const isClone = exists(join(HOME, ".git")) && Deno.statSync(join(HOME, ".git")).isDirectory;
+    const todo = `The workflows need ${home} in the repository: make it a submodule, or delete its .git and commit it.`;
+    return { home, config, uses: home, todo: isClone ? todo : undefined };
+  }
+  const published = await onGitHub();
+  const todo =
+    `The workflows look for errorbar in ${VENDORED}: add it there as a submodule, and point deno.json at it.`;
+  return { home, config, uses: published ?? VENDORED, todo: published ? undefined : todo };
+}
+
+function hasPackage(folder: string): boolean {
+  return exists(join(folder, "node_modules/errorbar")) || (folder !== dirname(folder) && hasPackage(dirname(folder)));
+}
+
+function npmRoute(project: string): Route {
+  const has = (name: string) => exists(join(project, name));
+  const install = has("pnpm-lock.yaml")
+    ? "npx pnpm install --frozen-lockfile"
+    : has("yarn.lock")
+    ? "corepack yarn install"
+    : "npm ci";
+  const isLocal = has("package.json") &&
+    /"errorbar":\s*"(git\+file:|file:(\.\.|\/))/.test(Deno.readTextFileSync(join(project, "package.json")));
+  const todo =
+    "package.json takes errorbar from a path that CI will not have: commit the tarball and install that one.";
+  return {
+    home: "./node_modules/errorbar/dist",
+    install,
+    uses: "./node_modules/errorbar",
+    todo: isLocal ? todo : undefined,
+  };
+}
+
+/** A clone of a repository on GitHub can be used from there, at the very commit. */
+async function onGitHub(): Promise<string | undefined> {
+  if (!exists(join(HOME, ".git"))) return undefined;
+  const origin = await git(HOME, ["remote", "get-url", "origin"]).catch(() => "");
+  const name = /github\.com[:/]([\w.-]+\/[\w.-]+?)(\.git)?\/?$/.exec(origin)?.[1];
+  return name && `${name}@${await git(HOME, ["rev-parse", "HEAD"])}`;
+}
+
+/** A relative path as configuration files spell it. */
+function dotted(path: string): string {
+  const slashed = path.replaceAll(sep, "/");
+  return /^\.\.(\/|$)/.test(slashed) ? slashed : `./${slashed}`;
+}

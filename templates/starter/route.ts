@@ -1,0 +1,14 @@
+// A stand-in for a model. Take a word out of these rules and run the gate, to see a regression.
+const SECURITY = /hacked|phishing|stolen|suspicious|leaked/i;
+const TEAMS = {
+  billing: /charge|refund|invoice|card|price|payment/i,
+  shipping: /parcel|deliver|tracking|courier|arrive|ship/i,
+  account: /password|log in|email|profile|username|account/i,
+};
+
+export default function route({ input }: { input: string }): string {
+  if (SECURITY.test(input)) return "security";
+  const teams = Object.entries(TEAMS).filter(([, words]) => words.test(input)).map(([team]) => team);
+  // Like a model, it does not always give the same answer where it is in doubt.
+  return teams[Math.random() < 0.8 ? 0 : teams.length - 1] ?? "account";
+}

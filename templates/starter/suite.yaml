@@ -1,0 +1,21 @@
+name: starter
+description: Routes support tickets to a team.
+
+# A few rules stand in for a model, so that this runs with no key. To ask a model, set OPENAI_API_KEY, put these
+# lines in their place, and record the baseline again:
+#   model: gpt-4.1-mini
+#   system_prompt: Route the ticket. Answer with one word, which is security, billing, shipping or account.
+system:
+  module: route.ts
+  sources: [route.ts]
+
+# Each case's `expected` is compared with the whole answer.
+cases: cases.jsonl
+
+# For every case.
+checks:
+  - one_of: [security, billing, shipping, account]
+
+slices:
+  # One failed sample of a case with this tag blocks the change.
+  security: { critical: true }

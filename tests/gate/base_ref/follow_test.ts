@@ -1,0 +1,19 @@
+import assert from "node:assert/strict";
+import { followBaseline, loadSuite, readBaseline } from "../../../lib/mod.ts";
+import { BASELINE, repository, SUITE } from "./repository.ts";
+
+Deno.test("a baseline is recorded anew only where the system may have changed", async () => {
+  using repo = await repository();
+  const old = readBaseline(repo.path(BASELINE));
+  const follow = async (options) => followBaseline(await loadSuite(repo.path(SUITE)), old, options ?? {});
+  assert.equal((await follow()).anew, false);
+  assert.equal((await follow({ force: true })).anew, true);
+
+  repo.edit((suite) => suite.cases.push({ id: "new", input: "new", expected: "ok" }));
+  const { anew, baseline } = await follow();
+  assert.deepEqual([anew, baseline.cases.length], [false, old.cases.length + 1]);
+
+  repo.breaks("c10");
+  const { moved } = await follow();
+  assert.deepEqual([moved.broken, moved.unpaired, moved.calls], [["c10"], ["new"], 0]);
+});
