@@ -36,7 +36,7 @@ export const flag: z.ZodType<boolean, boolean | string | number> = z.preprocess(
 export const amount: z.ZodType<number, number | string> = z.preprocess(
   // "1,234" is a thousand or barely one, by country, so it is left to be refused.
   (value) =>
-    typeof value === "string" && /^\s*\d+(\.\d+|,(?!\d{3}\s*$)\d+)?(e-?\d+)?\s*$/i.test(value)
+    typeof value === "string" && /^\s*(?![1-9]\d{0,2},\d{3}\s*$)\d+([.,]\d+)?(e[-+]?\d+)?\s*$/i.test(value)
       ? Number(value.replace(",", "."))
       : value,
   z.number({ error: "expected a plain number such as 1234.5" }).nonnegative(),

@@ -19,7 +19,7 @@ export interface Row {
 export function readRows(file: string, keys: readonly string[]): Row[] {
   const extension = extname(file).toLowerCase();
   if (extension === ".jsonl" || extension === ".ndjson") return [...jsonLines(file)];
-  if ([".csv", ".tsv", ".txt"].includes(extension)) return readTable(file, keys);
+  if (isTable(file)) return readTable(file, keys);
   if (![".json", ".yaml", ".yml"].includes(extension)) {
     throw new InputError("cannot tell its format: save it as .jsonl, .json, .yaml, .csv or .tsv", { file });
   }
@@ -34,6 +34,11 @@ export function readRows(file: string, keys: readonly string[]): Row[] {
       },
     };
   });
+}
+
+/** Whether a file is CSV or TSV, by its name. */
+export function isTable(file: string): boolean {
+  return /\.(csv|tsv|txt)$/i.test(file);
 }
 
 /** The objects of a JSONL file, one at a time. */

@@ -34,7 +34,7 @@ export function coverage({ selfComparison, trials }: Setup, { pass_rate }: GateR
     ? points(drop)
     : `${scoreText(drop, judged!.summary)} in the judge's score`;
   const seen = size
-    ? `a drop of ${size} or more would have been seen`
+    ? `a drop of ${size} or more would be flagged four times in five`
     : "the suite is too small to be sure of seeing any drop";
   return [{ verdict: "pass", rule: "pass", message: `No worse than the baseline; ${seen}.` }];
 }

@@ -1,7 +1,9 @@
 import { InputError, misspelt, unknownName } from "../files/errors.ts";
 import { LIMITS, tooDeep } from "../files/limits.ts";
-import { isRecord, readRows } from "../files/rows.ts";
+import { fromCell } from "../files/fields.ts";
+import { isRecord, isTable, readRows } from "../files/rows.ts";
 import { type Locator, validate } from "../files/validate.ts";
+import { isConversation } from "../systems/prompt.ts";
 import { type Case, caseSchema } from "./case.ts";
 
 /** A case before it is checked, and where it stands. */
@@ -17,10 +19,14 @@ const EXPECTED_ELSEWHERE = /^(expected_(output|answer|result|response)|__expecte
 
 /** The cases of a file in any of the formats that `readRows` knows. */
 export function readCases(file: string): RawCase[] {
-  return readRows(file, ["id", "case_id"]).map((row) => ({
-    value: row.value,
-    locate: () => ({ file, line: row.line }),
-  }));
+  const inCells = isTable(file);
+  return readRows(file, ["id", "case_id"]).map((row) => {
+    const input = inCells ? fromCell(row.value.input) : undefined;
+    return {
+      value: isConversation(input) ? { ...row.value, input } : row.value,
+      locate: () => ({ file, line: row.line }),
+    };
+  });
 }
 
 /**

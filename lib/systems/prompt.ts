@@ -42,7 +42,10 @@ export function compilePrompt(parts: readonly PromptPart[], cases: readonly Case
 
 /** An input as messages: it is one already, or it is what the user says. */
 export function conversation(input: unknown): Message[] {
-  const isMessages = Array.isArray(input) && input.length > 0 &&
+  return isConversation(input) ? input : [{ role: "user", content: asText(input) }];
+}
+
+export function isConversation(input: unknown): input is Message[] {
+  return Array.isArray(input) && input.length > 0 &&
     input.every((message) => isRecord(message) && typeof message.role === "string");
-  return isMessages ? input : [{ role: "user", content: asText(input) }];
 }
