@@ -7,6 +7,7 @@ type Fields = Record<string, unknown>;
 
 /** A file's text with one more case, written in the file's own manner. Nothing that was there is rewritten. */
 export function withCase(text: string, extension: string, fields: Fields, inSuite: boolean): string {
+  if (text.startsWith("\uFEFF")) return `\uFEFF${withCase(text.slice(1), extension, fields, inSuite)}`;
   const ending = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
   const insert = (at: number, added: string) => text.slice(0, at) + added.replaceAll("\n", ending) + text.slice(at);
   if (/^\.(jsonl|ndjson)$/.test(extension)) return insert(text.length, `${lineBreak(text)}${JSON.stringify(fields)}\n`);
@@ -32,7 +33,7 @@ export function withCase(text: string, extension: string, fields: Fields, inSuit
 }
 
 function lineBreak(before: string): string {
-  return /^\uFEFF?$|[\r\n]/.test(before.slice(-1)) ? "" : "\n";
+  return /^$|[\r\n]/.test(before.slice(-1)) ? "" : "\n";
 }
 
 function indentAt(text: string, offset: number): string {
@@ -49,8 +50,7 @@ function flowItem(text: string, open: number, end: number, fields: Fields): [at:
 }
 
 /** A table with one more row. A field that it has no column for gets one, empty in the earlier rows. */
-function withRow(original: string, fields: Fields, ending: string): string {
-  const [mark, text] = original.startsWith("\uFEFF") ? ["\uFEFF", original.slice(1)] : ["", original];
+function withRow(text: string, fields: Fields, ending: string): string {
   const [, before, after] = /(?:^|([,;\t|])) *"?(?:case[ _-])?id"? *(?:([,;\t|])|$)/im.exec(text) ?? [];
   const delimiter = before ?? after ?? ",";
   const rows: { cells: string[]; text: string }[] = [];
@@ -72,7 +72,7 @@ function withRow(original: string, fields: Fields, ending: string): string {
     return text.slice(0, end) + (index === header ? delimiter + line(added) : empty) + text.slice(end);
   }).join("");
   const cells = [...columns, ...added].map((key) => cellOf(key, fields[key]));
-  return mark + widened + (lineBreak(widened) && ending) + line(cells) + ending;
+  return widened + (lineBreak(widened) && ending) + line(cells) + ending;
 }
 
 function cellOf(column: string, value: unknown): unknown {
