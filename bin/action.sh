@@ -44,7 +44,7 @@ gate() {
   local suites=() more=() line code=0
   while read -r line; do [[ -z $line ]] || suites+=("$line"); done <<<"$SUITES"
   read -r -d '' -a more <<<"$ARGS" || true
-  local options=(--tier "$TIER")
+  local options=(--tier "$TIER" --store .errorbar)
   [[ -z $BASE_REF ]] || options+=(--base-ref "$BASE_REF" --labels "$LABELS")
   [[ -z $FAIL_ON ]] || options+=(--fail-on "$FAIL_ON")
   [[ $MERGE != true ]] || options+=(--merge --shards "$FOLDER/shards")
@@ -58,7 +58,7 @@ gate() {
 
   # After bad input or a failing endpoint there is nothing to record. A stale baseline is recorded whole.
   if [[ $PROPOSE == true && $TIER != release && $code =~ ^[014]$ ]]; then
-    local refresh=(--markdown "$FOLDER/proposal.md")
+    local refresh=(--store .errorbar --markdown "$FOLDER/proposal.md")
     if grep -qs '"rule":"identity"' "$FOLDER/results/results.json"; then refresh+=(--force); fi
     errorbar refresh ${suites[@]+"${suites[@]}"} "${refresh[@]}" || code=$?
   fi

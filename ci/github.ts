@@ -25,7 +25,12 @@ export const command: Command = defineCommand({
     "prepare": prepare,
     "publish": () => publish(file(), comment),
     "propose-baselines": () =>
-      open({ files: ["baselines"], branch, title: "Update the eval baselines", body: Deno.readTextFileSync(file()) }),
+      open({
+        files: [":(glob)**/baselines/*.jsonl"],
+        branch,
+        title: "Update the eval baselines",
+        body: Deno.readTextFileSync(file()),
+      }),
     "looks": () => gatherLooks(api()),
     "propose-looks": () => open(LOOKS_PROPOSAL),
   };

@@ -11,6 +11,9 @@ const MARKS: Record<Verdict, string> = {
   pass: "✅",
 };
 
+/** Characters that could start markup. Brackets that cannot make a link are left, since every interval has a pair. */
+const MARKUP = /[&<>*`|\\~]|\[(?![\d$+-])|\](?=[([:])|(?<![a-z0-9])_|_(?![a-z0-9])|^[#=+-](?!\d)|\$(?!\d)/gi;
+
 /** A report as GitHub-flavoured Markdown. No text in it can add markup, mention anyone or load anything. */
 export function toMarkdown({ verdict, title, lead, sections }: Report): string {
   const heading = `## ${verdict ? `${MARKS[verdict]} ` : ""}${escaped(title)}`;
@@ -51,7 +54,7 @@ function render(block: Block): string {
 function escaped(text: string): string {
   return inert(oneLine(text)).replace(/[@#](?=\w)|:(?=\/\/)|www(?=\.)|\bGH(?=-\d)/gi, "$&\u200B")
     .replace(
-      /[&<>[\]*`|\\~]|(?<![a-z0-9])_|_(?![a-z0-9])|^[#=+-](?!\d)|\$(?!\d)/gi,
+      MARKUP,
       (mark) => `&#${mark.charCodeAt(0)};`,
     );
 }

@@ -27,7 +27,25 @@ Deno.test("hostile text stays text in a comment", async () => {
 });
 
 Deno.test("no text escapes from the place that it has in Markdown", () => {
-  const pieces = ["`", "```", "`errorbar ", "\n", "\r", " ", "@a", "<b>", "::", "##[", "|", "[a](b)", "a", "\\", "~~~"];
+  const pieces = [
+    "`",
+    "```",
+    "`errorbar ",
+    "\n",
+    "\r",
+    " ",
+    "@a",
+    "<b>",
+    "::",
+    "##[",
+    "|",
+    "[a](b)",
+    "[1](b)",
+    "[1]: b",
+    "a",
+    "\\",
+    "~~~",
+  ];
   const texts = fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(""));
   fc.assert(
     fc.property(texts, (text) => {
@@ -38,7 +56,7 @@ Deno.test("no text escapes from the place that it has in Markdown", () => {
       ];
       const markdown = toMarkdown({ title: text, lead: text, sections: [{ title: text, blocks }] });
       assert.deepEqual(commandsIn(markdown), []);
-      assert.doesNotMatch(unfenced(markdown).replace(/`errorbar [^`\n]+`/g, ""), /@\w|<b>|\[a\]|`|~~~/);
+      assert.doesNotMatch(unfenced(markdown).replace(/`errorbar [^`\n]+`/g, ""), /@\w|<b>|\][(:]|`|~~~/);
     }),
     { seed: 1, numRuns: 500 },
   );

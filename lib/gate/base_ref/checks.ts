@@ -12,6 +12,7 @@ import type { Finding } from "../finding.ts";
 import { runGate } from "../gate.ts";
 import type { CaseResult, GateResult } from "../result.ts";
 import type { GateOptions } from "../setup.ts";
+import { orRefusal } from "./checkout.ts";
 import { aboutCases, counted, review } from "./wording.ts";
 
 /** A suite on both sides of a change, and the base's baseline. */
@@ -53,8 +54,7 @@ export async function gateDisplaced(
 }
 
 function criticalBreak(cases: string[]): Finding {
-  const message =
-    "A case that is critical on the base branch fails there as it is written, whatever this change made of it.";
+  const message = "A critical case broke. It was run as the base branch has it, and not as this change leaves it.";
   return { verdict: "regression", rule: "base_critical", message, cases };
 }
 
@@ -111,7 +111,8 @@ export async function hiddenByChecks({ base, suite, baseline }: Sides, result: G
     }
     if (grader.revision !== null) continue;
     for (const sample of samples) {
-      if (!sample.passed || (await grader.grade(sample)).passed) continue;
+      const regraded = sample.passed ? await orRefusal(() => grader.grade(sample)) : undefined;
+      if (!regraded || (!(regraded instanceof InputError) && regraded.passed)) continue;
       excused.push(was);
       if (isCritical(base, was) && passesIn(before) === before.length) broken.push(was.id);
       break;

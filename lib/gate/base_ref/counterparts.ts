@@ -1,7 +1,9 @@
+import { gradersFor } from "../../checks/grading.ts";
 import { InputError } from "../../files/errors.ts";
 import { exists } from "../../files/text.ts";
 import { findSuites, loadSuite } from "../../suite/load.ts";
 import type { Suite } from "../../suite/suite.ts";
+import { tierOf } from "../../suite/tiers.ts";
 import { type Checkout, orRefusal } from "./checkout.ts";
 
 /** A suite as the base has it, why it cannot be read there, or nothing if it is new. */
@@ -12,7 +14,6 @@ export async function findCounterparts(
   checkout: Checkout,
   suites: readonly Suite[],
 ): Promise<{ counterparts: Counterpart[]; gone: string[] }> {
-  const load = (file: string) => orRefusal(() => loadSuite(file));
   const files = suites.map((suite) => checkout.pathOf(suite.file!));
   const counterparts: Counterpart[] = await Promise.all(files.map((file) => exists(file) ? load(file) : undefined));
 
@@ -29,6 +30,16 @@ export async function findCounterparts(
     }
   }
   return { counterparts, gone };
+}
+
+/** Loading does not yet read the files of checks, or check the tiers. */
+function load(file: string): Promise<Suite | InputError> {
+  return orRefusal(async () => {
+    const suite = await loadSuite(file);
+    await gradersFor(suite, suite.cases);
+    tierOf(suite);
+    return suite;
+  });
 }
 
 function isHeir(suite: Suite, old: Suite | InputError): boolean {

@@ -26,6 +26,7 @@ export async function recordFindings(base: Suite, suite: Suite, options: GateOpt
     const [was, is] = [base, suite].map((side) => fileOf(side) && resolve(side.folder, fileOf(side)!));
     return mode !== "live" && is !== undefined && differ(was, is);
   };
+  const tracesPath = ({ folder, name }: Suite) => resolve(folder, `${name}.traces.jsonl`);
   const otherBaselines = tierNames(base).filter((name) => tierNames(suite).includes(name))
     .filter((name) => baselinePath(base, name) !== baselinePath(base, tier) && exists(baselinePath(base, name)));
   const findings: [when: unknown, rule: string, message: string][] = [
@@ -43,6 +44,11 @@ export async function recordFindings(base: Suite, suite: Suite, options: GateOpt
       isRerecorded(({ recording }) => recording) || isRerecorded(({ judge }) => judge?.recording),
       "recording",
       "The verdict rests on a recording that the change itself supplies, and only --live can check it.",
+    ],
+    [
+      exists(tracesPath(base)) && differ(tracesPath(base), tracesPath(suite)),
+      "traces",
+      "The change alters the recorded results of tools.",
     ],
     [
       otherBaselines.some((name) => differ(baselinePath(base, name), baselinePath(suite, name))),

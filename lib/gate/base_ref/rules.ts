@@ -18,16 +18,19 @@ export function holdRules(base: Suite, suite: Suite): { suite: Suite; findings: 
   for (const key of Object.keys(policy) as (keyof Policy)[]) {
     policy[key] = (HIGHER_IS_STRICTER.includes(key) ? Math.max : Math.min)(base.policy[key], policy[key]);
   }
-  const loosened = differences("policy.", policy, suite.policy);
+  const loosened = differences(policy, suite.policy);
 
   const tiers = { ...suite.tiers };
   const removed = tierNames(base).filter((name) => !tierNames(suite).includes(name));
-  const weakened: string[] = [];
+  // The suite's budget is every tier's, so one edit can show in several.
+  const weakened = new Map<string, string[]>();
   for (const name of tierNames(base).filter((name) => !removed.includes(name))) {
     const [was, is] = [tierOf(base, name), tierOf(suite, name)];
     const held = stricterTier(was, is);
     tiers[name] = { ...tiers[name], ...held };
-    weakened.push(...differences(`${name}: `, { ...held, rung: was.rung, baseline: was.baseline }, is));
+    for (const edit of differences({ ...held, rung: was.rung, baseline: was.baseline }, is)) {
+      weakened.getOrInsert(edit, []).push(name);
+    }
   }
 
   // A case that arrives as a known failure never passed, so there is nothing that its listing could hide.
@@ -43,9 +46,10 @@ export function holdRules(base: Suite, suite: Suite): { suite: Suite; findings: 
     findings: [
       ...listed("policy", "loosens the policy", loosened),
       ...listed("tiers", "removes a tier", removed),
-      ...listed("tiers", "weakens a tier or its budget", weakened),
+      ...listed("tiers", "weakens a tier", [...weakened].map(([edit, names]) => `${edit} (${names.join(", ")})`)),
       ...aboutCases("known_failures", "lists as known to fail", suite.cases.filter(({ id }) => isNewlyKnown(id))),
       ...listed("system", "alters what answers the cases", answererChanges(base, suite)),
+      ...listed("tools", "alters the scripted results of tools", rescripted(base, suite)),
       ...showsAnswers(suite) && !showsAnswers(base)
         ? [review("leak", "The change puts what is expected in the prompt.")]
         : [],
@@ -70,11 +74,11 @@ function roomier(a: number | undefined, b: number | undefined): number | undefin
   return a === undefined || b === undefined ? undefined : Math.max(a, b);
 }
 
-function differences(prefix: string, before: object, now: object): string[] {
+function differences(before: object, now: object): string[] {
   const spell = (value: unknown) => value === undefined || canonical(value) === "{}" ? "unset" : canonical(value);
   return Object.entries(before).flatMap(([key, was]) => {
     const [from, to] = [was, (now as Record<string, unknown>)[key]].map(spell);
-    return from === to ? [] : `${prefix}${key} from ${from} to ${to}`;
+    return from === to ? [] : `${key} from ${from} to ${to}`;
   });
 }
 
@@ -92,4 +96,12 @@ function answererChanges({ system: before }: Suite, { system: now }: Suite): str
 
 function showsAnswers({ prompt }: Suite): boolean {
   return prompt.some(({ content }) => /\{[{%][^}]*\b(expected(_json|_behavior)?|checks)\b/.test(content));
+}
+
+/** A tool's name, description and parameters are prompt. What it answers is part of the test. */
+function rescripted(base: Suite, suite: Suite): string[] {
+  const mocks = new Map(base.tools.map(({ name, mock }) => [name, canonical(mock)]));
+  return suite.tools.filter(({ name, mock }) => mocks.has(name) && mocks.get(name) !== canonical(mock)).map((
+    { name },
+  ) => name);
 }

@@ -43,6 +43,7 @@ Deno.test("a critical case that breaks is a regression, whatever the change does
 Deno.test("with a sound system, weakening the gate is review and strengthening it is not", async (t) => {
   using repo = await repository((suite) => {
     suite.checks = [{ contains: "o", length: { max: 5 } }];
+    suite.tools = [{ name: "look_up", mock: { error: "down" } }];
     suite.tiers = { nightly: { samples: 3 }, weekly: {} };
   });
   await attempt(t, repo, {
@@ -67,6 +68,7 @@ Deno.test("with a sound system, weakening the gate is review and strengthening i
     "alpha lowered": [(suite) => suite.policy = { alpha: 0.0001 }, "base_policy"],
     "cost allowed to rise": [(suite) => suite.policy = { cost_increase: 9 }, "base_policy"],
     "a source left out": [(suite) => suite.system.sources.pop(), "base_system"],
+    "a tool that no longer fails": [(suite) => suite.tools[0].mock = { result: 1 }, "base_tools"],
     "a price set": [(suite) => suite.system.price = { input: 0, output: 0 }, "base_system"],
     "nothing": [() => {}],
     "the cases in another order": [(suite) => suite.cases.reverse()],
@@ -144,6 +146,7 @@ Deno.test("a check is held to the base through its files and what they import", 
 Deno.test("files that later verdicts lean on cannot be weakened unseen", async (t) => {
   using repo = await repository(() => {}, {
     "baselines/demo.looks.jsonl": "{}\n",
+    "suites/demo/demo.traces.jsonl": "{}\n",
     "suites/extra.yaml": { name: "extra", system: { module: "demo/app.js" }, cases: [{ id: "x", input: "x" }] },
   });
   await repo.record({ tier: "release" });
@@ -161,6 +164,7 @@ Deno.test("files that later verdicts lean on cannot be weakened unseen", async (
     ],
     "the release's baseline": [() => repo.record({ tier: "release", runs: 1 }), "base_baseline"],
     "a look forgotten": [() => repo.write("baselines/demo.looks.jsonl", ""), "base_looks"],
+    "tools' traces edited": [() => repo.write("suites/demo/demo.traces.jsonl", ""), "base_traces"],
     "a look added": [() => repo.write("baselines/demo.looks.jsonl", "{}\n{}\n")],
     "a suite deleted": [() => Deno.removeSync(repo.path("suites/extra.yaml")), "base_suite_deleted"],
     "a store committed": [async () => {
@@ -179,6 +183,10 @@ Deno.test("a base that cannot be used is review, so that the change which mends 
   await attempt(t, repo, {
     "no suite": [() => Deno.removeSync(repo.path("suites"), { recursive: true }), "base_new_suite"],
     "a broken suite": [() => repo.write(SUITE, "name: ["), "base_unreadable"],
+    "a check's file missing": [
+      () => repo.edit((suite) => suite.checks = [{ json_schema: "none.json" }]),
+      "base_unreadable",
+    ],
     "no baseline": [() => Deno.removeSync(repo.path(BASELINE)), "base_no_baseline"],
     "a damaged baseline": [() => repo.write(BASELINE, "<<<<<<<"), "base_no_baseline"],
   }, async (change, rule) => {
