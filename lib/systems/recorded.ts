@@ -3,7 +3,7 @@ import * as z from "zod";
 import { InputError, unknownName } from "../files/errors.ts";
 import { amount, text } from "../files/fields.ts";
 import { digest } from "../files/hash.ts";
-import { readRows, type Row } from "../files/rows.ts";
+import { isTable, readRows, type Row } from "../files/rows.ts";
 import { validate } from "../files/validate.ts";
 import { checksOf, type Suite } from "../suite/suite.ts";
 import { type Answer, givenAnswerSchema } from "./answer.ts";
@@ -21,7 +21,7 @@ export async function recordedSystem(suite: Suite): Promise<System> {
   // A table's empty cell is an empty output. With no output at all, a column is more likely misnamed than empty.
   const hasOutputs = rows.some(({ value }) => "output" in value || "messages" in value);
   const mayLackOutput = hasOutputs
-    ? /\.(csv|tsv|txt)$/i.test(file)
+    ? isTable(file)
     : suite.cases.every((testCase) => isGradedElsewhere(checksOf(suite, testCase)));
 
   const numbered = new Map<string, Map<number, Answer | CallError>>();

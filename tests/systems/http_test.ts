@@ -80,7 +80,7 @@ Deno.test("errors are retried or not by their status, and none is graded", async
     const [init, attempts, message] of [
       [{ status: 503 }, 5, /HTTP 503/],
       [{ status: 422 }, 1, /HTTP 422/],
-      [{ status: 429, headers: { "retry-after-ms": "1" } }, 7, /HTTP 429/],
+      [{ status: 429, headers: { "retry-after": "3600" } }, 1, /HTTP 429.*3600 s/],
       [{ status: 307, headers: { location: `${mock.url}/elsewhere` } }, 1, /give the URL that it redirects to/],
       [{ headers: { "content-type": "text/html" } }, 5, /is a web page/],
     ]
