@@ -65,3 +65,16 @@ policy:
   latency_increase: 10
 
 recording: recordings/trusted.jsonl
+
+judge:
+  models:
+    - model: SmolLM2-1.7B-Instruct-Q4_0
+      base_url: http://127.0.0.1:8080/v1
+      timeout: 600
+      params: { temperature: 0, max_tokens: 120 }
+  rubric: { version: 1, criteria: [expected_behavior] }
+  recording: recordings/judge.jsonl
+
+tiers:
+  # The recording has no verdicts on the held-out cases.
+  release: { judges: 0 }
