@@ -24,6 +24,7 @@ export function dollarTick(amount: number): string {
 }
 
 export function timeTick(milliseconds: number): string {
+  if (milliseconds === 0) return "0";
   return milliseconds >= 1000 ? `${milliseconds / 1000} s` : `${milliseconds} ms`;
 }
 

@@ -30,10 +30,11 @@ export function floor(source: GateResult | Outlook): Chart {
   const change = result && spread(result.pass_rate.change, result.pass_rate.change_interval, signed);
   return frame({
     title: headline(baseline, floor, candidate),
-    note: (result ? `${source.suite}: ${result.verdict}, a change of ${change} points. ` : `${source.suite}. `) +
-      (floor === null
-        ? "It takes several runs to measure a floor."
-        : "An unchanged system stays above the floor 95 times in 100."),
+    note: floor === null
+      ? "It takes several runs to measure a floor."
+      : result
+      ? `Verdict: ${result.verdict}. The change is ${change} points, with its 95% interval.`
+      : "An unchanged system stays above the floor 95 times in 100.",
     legend: [
       deviation > 0 && { label: "where an unchanged system lands", colour: BLUE, shape: "square", opacity: 0.3 },
       runs.length > 0 && { label: `the baseline's ${plural(runs.length, "run")}`, colour: BLUE },

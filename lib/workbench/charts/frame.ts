@@ -5,7 +5,7 @@ import { type Chart, chartOf } from "./chart.ts";
 import { element, plotted } from "./svg.ts";
 import { FONT_SIZE, widthOf, wrapped } from "./text.ts";
 
-const WIDTH = 780;
+const WIDTH = 820;
 const PADDING = 22;
 const GAP = 24;
 export const INNER_WIDTH = WIDTH - 2 * PADDING;

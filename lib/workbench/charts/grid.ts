@@ -40,7 +40,7 @@ export function grid(source: Baseline | GateResult, { cases: most = 24 }: GridOp
       (isResult ? "changed direction" : "both passed and failed with nothing changed"),
     note: `Each row is a case and each cell a sample. ${cut}` +
       (isResult
-        ? "A case whose first sample is a surprise is sampled until it is confirmed or cleared."
+        ? "A surprise is resampled until it is confirmed or cleared."
         : `Of the others, ${grouped(always.length)} always passed and ${grouped(never.length)} never did.`),
     legend: [
       { label: "pass", colour: BLUE, shape: "square", opacity: PASS_OPACITY },

@@ -53,7 +53,7 @@ export function power(outlook: Outlook, { drop = roundDrop(outlook) }: PowerOpti
     legend: lines.map(({ drop, colour, shape }) => ({ label: `a drop of ${points(drop)}`, colour, shape })),
     panels: [
       panel("With more cases", "Cases", "cases", counts),
-      panel("With more samples", "First samples of each case", "samples", SAMPLES),
+      panel("With fixed samples, in place of resampling", "Samples of each case", "samples", SAMPLES),
     ],
   });
 }

@@ -1,11 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import { grouped, percent, plural, points } from "../../files/words.ts";
-import type { Comparison } from "../../gate/decide/evidence.ts";
+import type { Comparison, Interval } from "../../gate/decide/evidence.ts";
+import { intervalsFor } from "../../gate/decide/intervals.ts";
 import type { Outlook } from "../../gate/outlook.ts";
 import type { GateResult } from "../../gate/result.ts";
-import { clusteredProportion } from "../../stats/agreement/estimate.ts";
-import { wilsonInterval } from "../../stats/binomial.ts";
-import { mean } from "../../stats/moments.ts";
+import { mean, sampleVariance, sumOf } from "../../stats/moments.ts";
 import { AMBER, BLUE, GREEN, GREY, RED } from "../display/palette.ts";
 import { rateOf } from "../verdicts.ts";
 import { around, percentTick, pointsTick, xAxis } from "./axes.ts";
@@ -77,7 +76,7 @@ function rates({ slices, evidence }: Outlook): Chart {
   const rows = shown.map(({ name, cases, rate, detectable_drop }) => ({
     label: labelOf(name, cases),
     value: rate,
-    interval: wilsonInterval(...effectiveCount(rate, members.get(name)!)),
+    interval: intervalOf(members.get(name)!),
     colour: BLUE,
     note: detectable_drop === null ? "too few cases" : `sees ${points(detectable_drop)}`,
   }));
@@ -98,10 +97,12 @@ function rates({ slices, evidence }: Outlook): Chart {
   });
 }
 
-/** Every case weighs the same in a slice's rate, and its samples count for as much as they are independent. */
-function effectiveCount(rate: number, cases: readonly boolean[][]): [passes: number, trials: number] {
-  const { effective } = clusteredProportion(cases);
-  return [rate * effective, effective];
+/** The interval that a gate gives a slice's baseline, short of the shifts of whole runs. */
+function intervalOf(cases: readonly boolean[][]): Interval {
+  const rates = cases.map(rateOf), clusters = cases.length;
+  const variance = clusters > 1 ? sampleVariance(rates) / clusters : 0;
+  const intervals = intervalsFor(clusters, clusters, { runs: 1, excess: 0, certain: false, flakiness: 0 });
+  return intervals.rate({ value: mean(rates), variance, clusters }, sumOf(cases, (verdicts) => verdicts.length), 0);
 }
 
 function labelOf(name: string, cases: number): string {

@@ -10,7 +10,7 @@ const NO_MATHS = "tex2jax_ignore mathjax_ignore";
 /** An output with no secret in it. `text` is for front ends that show no HTML. */
 export function bundle(content: Content, text: string): Bundle {
   const redact = redactor();
-  const page = html`<div class="${NO_MATHS}" style="max-width:860px;font-size:14px;line-height:1.5">${content}</div>`;
+  const page = html`<div class="${NO_MATHS}" style="max-width:820px;font-size:14px;line-height:1.5">${content}</div>`;
   return { "text/html": redact(page.markup), "text/plain": redact(text) };
 }
 

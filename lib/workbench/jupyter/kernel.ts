@@ -52,8 +52,7 @@ function progressBar(): { update(progress: Progress): void; remove(): Promise<vo
   let due = performance.now() + QUIET_MS, sent: Promise<void> | undefined;
   const send = (data: Bundle) => {
     const kind = sent ? "update_display_data" : "display_data";
-    const broadcast = () => Deno.jupyter.broadcast(kind, { data, metadata: {}, transient });
-    return sent = sent ? sent.then(broadcast) : broadcast();
+    return sent = Promise.resolve(sent).then(() => Deno.jupyter.broadcast(kind, { data, metadata: {}, transient }));
   };
   return {
     update(progress) {

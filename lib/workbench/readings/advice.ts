@@ -63,9 +63,7 @@ export function size(outlook: Outlook, drop: number = outlook.settings.detect): 
   return decision("inconclusive", `Grow the suite to see ${points(drop)}`, sees, [
     cases !== null && `Add about ${plural(cases, "case")} of the same kind.`,
     samples !== null &&
-    `Or take ${
-      plural(samples, "sample")
-    } of each case, with \`samples\` in the tier. That tells nothing of new inputs.`,
+    `Or take ${plural(samples, "sample")} of each case, with \`gate --samples\`. That tells nothing of new inputs.`,
     bill,
   ]);
 }
