@@ -23,7 +23,8 @@ Deno.test("files, defaults, scenarios and lists expand to the requests that prom
     }),
     "chat.yaml": "- role: system\n  content: '{{context}}'\n- role: user\n  content: '{{Question}}{{id}}'\n",
     "policy.txt": "Policy\n",
-    "tests/one.csv": '\uFEFFQuestion;__expected;__metadata:tags[]\r\n"x; y";not-contains: {{Question}};"a,b\\,c"\r\n',
+    "tests/one.csv":
+      '\uFEFFOur tests\r\nQuestion;__expected;__metadata:tags[]\r\n"x; y";not-contains: {{Question}};"a,b\\,c"\r\n',
   });
   const { suite, said, files } = await imported(home, ["c.json"]);
   assert.deepEqual(suite.checks, [{ equals: "ok" }]);

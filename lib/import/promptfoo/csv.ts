@@ -1,6 +1,9 @@
+import { InputError } from "../../files/errors.ts";
 import { columnName, readTable } from "../../files/table.ts";
 import { readText } from "../../files/text.ts";
 import type { Fields } from "../values.ts";
+
+const LINES_SEARCHED_FOR_HEADER = 30;
 
 /** A cell that starts with one of these is that assertion. Any other is the text that the output must equal. */
 const TYPE = [
@@ -31,11 +34,10 @@ export function splitList(text: string): string[] {
   );
 }
 
-/** The tests of a table, whose first row is its header. */
+/** The tests of a table. */
 export function csvTests(file: string): Fields[] {
   // Variables keep their capitals, which the table's reader folds.
-  const headings = (/[^\s,;|].*/.exec(readText(file))?.[0] ?? "").split(/[,;\t|]/)
-    .map((heading) => heading.replaceAll('"', "").trim()).filter(Boolean);
+  const headings = headingsOf(file);
   const spelling = new Map(headings.map((heading) => [columnName(heading), heading]));
   const variables = headings.filter((heading) => !heading.startsWith("__"));
   return readTable(file, [...spelling.keys()]).map(({ value: row }) => {
@@ -54,6 +56,15 @@ export function csvTests(file: string): Fields[] {
     }
     return { ...test, vars, assert, metadata, options };
   });
+}
+
+/** The header is the first line with one of promptfoo's own columns, else the first that says anything. */
+function headingsOf(file: string): string[] {
+  const lines = readText(file).split("\n", LINES_SEARCHED_FOR_HEADER);
+  const header = lines.find((line) => /(^|[,;\t|])[ "]*__(expected|metadata|description)/i.test(line)) ??
+    lines.find((line) => /[^\s,;|]/.test(line));
+  if (header === undefined) throw new InputError("it is empty: expected a header that names the variables", { file });
+  return header.split(/[,;\t|]/).map((heading) => heading.replaceAll('"', "").trim()).filter(Boolean);
 }
 
 function unescaped(item: string): string {
