@@ -1,4 +1,4 @@
-import { dirname, extname } from "node:path";
+import { extname } from "node:path";
 import { InputError } from "../../files/errors.ts";
 import { toCsv } from "../../files/table.ts";
 import { writeWhole } from "../../files/text.ts";
@@ -38,8 +38,7 @@ export class QueryResult<Row extends object = Record<string, unknown>> implement
       case ".jsonl":
         return writeWhole(file, this.rows.map((row) => `${asJson(row)}\n`));
       case ".parquet":
-        Deno.mkdirSync(dirname(file), { recursive: true });
-        return Deno.writeFileSync(file, (await import("./parquet.ts")).toParquet(this.#data));
+        return writeWhole(file, (await import("./parquet.ts")).toParquet(this.#data));
       default:
         throw new InputError("cannot tell which format to write: end its name in .csv, .jsonl or .parquet", { file });
     }
@@ -62,7 +61,8 @@ export class QueryResult<Row extends object = Record<string, unknown>> implement
       : plural(total, "row");
     const note = html`<div style="${`font-size:12px;${STYLES.muted}`}">${count}</div>`;
     const lines = [this.columns, ...cells].map((row) => row.join("\t"));
-    const table = html`<div style="${wraps ? "" : "white-space:nowrap"}">${tableHtml(this.columns, cells)}</div>`;
+    const sized = html`<div style="${wraps ? "" : "width:max-content"}">${tableHtml(this.columns, cells)}</div>`;
+    const table = html`<div style="overflow-x:auto">${sized}</div>`;
     return bundle([table, note], [...lines, count].join("\n"));
   }
 }
