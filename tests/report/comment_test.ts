@@ -64,8 +64,8 @@ Deno.test("no text escapes from the place that it has in Markdown", () => {
 
 Deno.test("a comment fits in its bytes by giving up detail, and keeps the gravest verdict", async () => {
   const red = await regression("😀".repeat(2000));
-  const greens = Array.from({ length: 200 }, (_, index) => ({ ...red, suite: `green-${index}`, verdict: "pass" }));
-  for (const [results, bytes] of [[[red], 64_000], [[red], 2000], [[...greens, red], 8000]]) {
+  const greens = Array(50).fill({ ...await regression("plain", { cases: 1 }), verdict: "pass" });
+  for (const [results, bytes] of [[[red], 64_000], [[red], 2000], [[...greens, red], 3000]]) {
     const comment = toComment(results, bytes);
     assert.ok(bytesOf(comment) <= bytes);
     assert.match(comment, /^## ❌ REGRESSION[^]*did not fit/);

@@ -1,0 +1,72 @@
+// errorbar as a newcomer meets it: installed into an empty folder, from the files of this working tree.
+import assert from "node:assert/strict";
+import { cpSync, existsSync, globSync } from "node:fs";
+import { join } from "node:path";
+import { git } from "../../lib/mod.ts";
+import { project, REPOSITORY } from "../support/project.ts";
+
+const SUITE = `import { defineSuite } from "errorbar";
+export default defineSuite({ name: "own", system: (c) => c.input, cases: [{ id: "a", input: "a", expected: "a" }] });`;
+
+/** A notebook's kernel has no file of its own, and finds imports from the notebook's folder, as `deno eval` does. */
+const CELL = `import { loadSuite } from "errorbar"; console.log((await loadSuite("../suites/starter")).cases.length)`;
+
+async function run(cwd, [program, ...args]) {
+  // What says how this test was started must not reach the commands.
+  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
+    !/^(INIT_CWD|npm_config_user_agent)$/.test(name)
+  );
+  const env = { ...Object.fromEntries(inherited), NO_COLOR: "1", OPENAI_BASE_URL: "http://127.0.0.1:9/v1" };
+  const { code, stdout, stderr } = await new Deno.Command(program, { args, cwd, env, clearEnv: true }).output();
+  const [said, complained] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+  assert.equal(code, 0, `${program} ${args.join(" ")}\n${said}${complained}`);
+  return said.trim();
+}
+
+async function copyTree(to) {
+  const files = await git(REPOSITORY, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  for (const file of files.split("\0").filter((file) => file && existsSync(join(REPOSITORY, file)))) {
+    cpSync(join(REPOSITORY, file), join(to, file));
+  }
+}
+
+/** After `init`: the gate, a suite that imports the library, and a notebook's cell. */
+async function use(app, errorbar, deno) {
+  assert.match(await run(app.folder, [...errorbar, "gate"]), /45 cases on route.ts/);
+  assert.equal(globSync("notebooks/*.ipynb", { cwd: app.folder }).length, 6);
+  assert.equal(await run(app.path("notebooks"), [...deno, "eval", CELL]), "45");
+  app.write("suites/own.suite.ts", SUITE);
+  assert.match(await run(app.path("suites"), [...errorbar, "baseline", "own.suite.ts"]), /100.0% pass/);
+  const [, schema] = /\$schema=(.*)/.exec(app.read("suites/starter/suite.yaml"));
+  const [, action] = /uses: (\.\S+)/.exec(app.read(".github/workflows/errorbar-pr.yml"));
+  for (const file of [`suites/starter/${schema}`, `${action}/action.yml`]) assert.ok(existsSync(app.path(file)), file);
+}
+
+Deno.test("with only Deno, from a copy in the project", async () => {
+  using app = project();
+  const deno = Deno.execPath();
+  await copyTree(app.path("vendor/errorbar"));
+  assert.match(
+    await run(app.folder, [deno, "run", "-A", "vendor/errorbar/ci/main.ts", "init"]),
+    /`deno task errorbar gate`/,
+  );
+  await use(app, [deno, "task", "errorbar"], [deno]);
+});
+
+const hasNpm = await run(".", ["npm", "--version"]).then(() => true, () => false);
+
+Deno.test("with only Node, from a tarball", { ignore: !hasNpm }, async () => {
+  using source = project(), app = project({ "package.json": {} });
+  await copyTree(source.folder);
+  const tarball = await run(source.folder, [
+    "npm",
+    "pack",
+    "--silent",
+    "--prefer-offline",
+    "--pack-destination",
+    app.folder,
+  ]);
+  await run(app.folder, ["npm", "install", "--save-dev", "--prefer-offline", "--no-audit", `./${tarball}`]);
+  assert.match(await run(app.folder, ["npx", "--no", "errorbar", "init"]), /`npx errorbar gate`/);
+  await use(app, [app.path("node_modules/.bin/errorbar")], [app.path("node_modules/.bin/deno")]);
+});
