@@ -59,6 +59,7 @@ runs:
       uses: denoland/setup-deno@v2
       with:
         deno-version: 2.9.6
+        cache: true
 
     - id: prepare
       shell: bash

@@ -54,7 +54,7 @@ export const command: Command = defineCommand({
 
   // From here on, the project's own task is the way in.
   if (route.config && "tasks" in route.config) Deno.env.set("ERRORBAR_COMMAND", PROJECT_TASK);
-  const first = own ? "" : ` Then take a word out of the rules in ${STARTER}/route.ts, and run it again.`;
+  const first = own ? "" : ` Then take a word out of SECURITY in ${STARTER}/route.ts, and run it again.`;
   print(`\nNext${project === Deno.cwd() ? "" : `, in ${folder}`}: \`errorbar gate\`.${first}`);
   return 0;
 });
@@ -83,9 +83,11 @@ function writeNew(project: string, files: Files): string[] {
 
 async function recordStarter(project: string, signal: AbortSignal): Promise<void> {
   const suite = await loadSuite(join(project, STARTER));
-  const file = baselinePath(suite), isNew = !isTaken(file);
-  if (isNew) writeBaseline(file, await recordBaseline(suite, { signal }));
-  print(`${isNew ? "wrote" : "kept "}  ${relative(project, file)}`);
+  for (const tier of ["pr", "release"]) {
+    const file = baselinePath(suite, tier), isNew = !isTaken(file);
+    if (isNew) writeBaseline(file, await recordBaseline(suite, { tier, signal }));
+    print(`${isNew ? "wrote" : "kept "}  ${relative(project, file)}`);
+  }
 }
 
 function ignore(project: string, entries: readonly string[]): void {

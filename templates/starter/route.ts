@@ -1,4 +1,4 @@
-// A stand-in for a model. Take a word out of these rules and run the gate, to see a regression.
+// A stand-in for a model. Take a word out of SECURITY and run the gate, to see a regression.
 const SECURITY = /hacked|phishing|stolen|suspicious|leaked/i;
 const TEAMS = {
   billing: /charge|refund|invoice|card|price|payment/i,

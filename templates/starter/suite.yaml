@@ -9,7 +9,7 @@ system:
   module: route.ts
   sources: [route.ts]
 
-# Each case's `expected` is compared with the whole answer.
+# Each case's `expected` is compared with the whole answer. Those marked `holdout` are run only by the release tier.
 cases: cases.jsonl
 
 # For every case.
