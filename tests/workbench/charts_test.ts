@@ -136,6 +136,17 @@ Deno.test("a chart without its data says why, and draws nothing", async () => {
   for (const chart of empty) assert.deepEqual([chart.empty, chart.svg, chart.title.endsWith(".")], [true, "", true]);
 });
 
+Deno.test("a chart refuses the wrong kind of value, and says which it takes", async () => {
+  const { suite, baseline } = await world({ size: 5, runs: 2 });
+  await assert.rejects(
+    charts.floor(baseline),
+    /charts.floor takes a result from runGate or an outlook from previewGate/,
+  );
+  await assert.rejects(charts.grid(runGate(suite, null)), /await it first/);
+  await assert.rejects(charts.agreement(judged()), /calibrations by name/);
+  await assert.rejects(charts.passK(null), /takes a baseline/);
+});
+
 Deno.test("a long name keeps both its ends and fits its margin", () => {
   fc.assert(
     fc.property(fc.string({ unit: "grapheme", maxLength: 200 }), (middle) => {

@@ -4,6 +4,7 @@ import { exists, writeWhole } from "../../files/text.ts";
 
 /** Running notebooks headlessly takes a third of what JupyterLab does. */
 const PACKAGES = { lab: "jupyterlab>=4.3,<5", headless: "nbconvert>=7.16,<8" };
+const LAB_SETTINGS = { "@jupyterlab/apputils-extension:notification": { fetchNews: "false" } };
 const WINDOWS = Deno.build.os === "windows";
 
 /** A Jupyter of a project's own, whose kernel is the Deno that runs this. */
@@ -38,6 +39,7 @@ export async function install(root: string, { use, signal, onInstall }: InstallO
       await run(WINDOWS ? "python" : "python3", ["-m", "venv", "--clear", venv], signal);
     }
     await run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", PACKAGES[use]], signal);
+    writeWhole(join(venv, "share/jupyter/lab/settings/overrides.json"), JSON.stringify(LAB_SETTINGS));
     writeWhole(mark, "");
   }
   const argv = [Deno.execPath(), "jupyter", "--kernel", "--conn", "{connection_file}"];

@@ -60,7 +60,9 @@ export function answers(suite: Suite, baseline: Baseline, id?: string): Report {
   });
   const input = excerpt(asText(visible.get(entry.id)!.input));
   return reading(
-    `${entry.id} got ${plural(distinct.length, "different answer")}`,
+    `${entry.id} got ${
+      distinct.length === 1 ? "the same answer every time" : `${grouped(distinct.length)} different answers`
+    }`,
     doubts.has(entry.id)
       ? `It passed ${passesIn(samples)} of ${plural(samples.length, "sample")}.`
       : "It has no exact check.",
