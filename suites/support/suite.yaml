@@ -76,5 +76,5 @@ judge:
   recording: recordings/judge.jsonl
 
 tiers:
-  # The recording has no verdicts on the held-out cases.
+  # The judge has recorded verdicts on few of the held-out outputs.
   release: { judges: 0 }
