@@ -15,6 +15,8 @@ export const LIMITS = {
 export function tooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (depth >= LIMITS.nesting) return true;
-  for (const key in value) if (tooDeep((value as Record<string, unknown>)[key], depth + 1)) return true;
+  for (const inner of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof inner === "object" && tooDeep(inner, depth + 1)) return true;
+  }
   return false;
 }

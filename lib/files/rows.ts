@@ -3,7 +3,7 @@ import { readDocument } from "./document.ts";
 import { InputError, messageOf } from "./errors.ts";
 import { LIMITS, tooDeep } from "./limits.ts";
 import { readTable } from "./table.ts";
-import { readText } from "./text.ts";
+import { readLines } from "./text.ts";
 
 /** One record of a file. In a table every value is text, and empty cells are left out. */
 export interface Row {
@@ -44,7 +44,7 @@ export function isTable(file: string): boolean {
 /** The objects of a JSONL file, one at a time. */
 export function* jsonLines(file: string): Generator<Row> {
   let line = 0;
-  for (const text of readText(file).split("\n")) {
+  for (const text of readLines(file)) {
     line++;
     if (text.trim() === "") continue;
     let value: unknown;

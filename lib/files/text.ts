@@ -2,6 +2,9 @@ import { dirname } from "node:path";
 import { InputError, messageOf } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 
+const LINE_FEED = 10;
+const BLOCK_BYTES = 2 ** 16;
+
 /** Reads a file of at most `limit` bytes. */
 export function readBytes(file: string, limit: number = LIMITS.file_bytes): Uint8Array {
   try {
@@ -16,7 +19,22 @@ export function readBytes(file: string, limit: number = LIMITS.file_bytes): Uint
 
 /** Reads UTF-8 text, with LF line endings whatever the checkout has, so that hashes agree across machines. */
 export function readText(file: string, limit?: number): string {
-  const bytes = readBytes(file, limit);
+  return decode(readBytes(file, limit), file);
+}
+
+/** The same text line by line, without ever holding all of it. */
+export function* readLines(file: string): Generator<string> {
+  const bytes = readBytes(file);
+  for (let start = 0; start < bytes.length;) {
+    const end = bytes.indexOf(LINE_FEED, start + BLOCK_BYTES) + 1 || bytes.length;
+    const lines = decode(bytes.subarray(start, end), file).split("\n");
+    if (end < bytes.length) lines.pop();
+    yield* lines;
+    start = end;
+  }
+}
+
+function decode(bytes: Uint8Array, file: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {

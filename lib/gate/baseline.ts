@@ -38,18 +38,27 @@ const headerSchema = z.object({
   prompt: z.array(z.object({ role: z.string(), content: z.string() })),
 });
 
-const caseSchema = z.object({
+/** A case's line. Repeats mostly say the same, so each distinct answer stands once. */
+const lineSchema = z.object({
   id: z.string(),
   /** Digests of the case's input and of its checks. */
   revision: z.string(),
   checks_revision: z.string().nullable(),
   /** Samples in each run: sample `j` belongs to run `floor(j / per_run)`. */
   per_run: z.int().positive(),
-  samples: z.array(sampleSchema).min(1),
-});
+  answers: z.array(sampleSchema),
+  /** For each sample, which of the answers it was and how long it took. */
+  samples: z.array(z.int().nonnegative()).min(1),
+  latency_ms: z.array(z.number().nullable()),
+}).refine(({ answers, samples }) => samples.every((index) => index < answers.length), "a sample names no answer");
+
+type Line = z.output<typeof lineSchema>;
 
 export type Identity = z.output<typeof identitySchema>;
-export type BaselineCase = z.output<typeof caseSchema>;
+
+export interface BaselineCase extends Omit<Line, "answers" | "samples" | "latency_ms"> {
+  samples: Sample[];
+}
 
 /** Several runs of the trusted version, kept per case. */
 export interface Baseline extends z.output<typeof headerSchema> {
@@ -79,7 +88,7 @@ export function readBaseline(file: string): Baseline | null {
 
   const cases = new Map<string, BaselineCase>();
   for (const { value, line } of rows) {
-    const entry = validate(caseSchema, value, () => ({ file, line }));
+    const entry = fromLine(validate(lineSchema, value, () => ({ file, line })));
     if (cases.has(entry.id)) throw new InputError(`case "${entry.id}" stands twice: keep one`, { file, line });
     cases.set(entry.id, entry);
   }
@@ -96,12 +105,33 @@ export function readBaseline(file: string): Baseline | null {
 export function writeBaseline(file: string, { cases, format, version, ...header }: Baseline): void {
   const sorted = cases.toSorted((a, b) => a.id < b.id ? -1 : 1);
   const line = (first: object, rest: object) => `${JSON.stringify(first).slice(0, -1)},${canonical(rest).slice(1)}\n`;
-  const stored = (sample: Sample) => ({ ...sample, grades: undefined });
   writeWhole(
     file,
     (function* () {
       yield line({ format, version }, { ...header, cases: cases.length });
-      for (const { id, samples, ...rest } of sorted) yield line({ id }, { ...rest, samples: samples.map(stored) });
+      for (const entry of sorted) yield line({ id: entry.id }, { ...toLine(entry), id: undefined });
     })(),
   );
+}
+
+function toLine(entry: BaselineCase): Line {
+  const answers: Sample[] = [];
+  const positions = new Map<string, number>();
+  const samples = entry.samples.map((sample) => {
+    const answer = { ...sample, grades: undefined, latency_ms: undefined };
+    return positions.getOrInsertComputed(canonical(answer), () => answers.push(answer) - 1);
+  });
+  return { ...entry, answers, samples, latency_ms: entry.samples.map((sample) => sample.latency_ms ?? null) };
+}
+
+function fromLine({ id, revision, checks_revision, per_run, answers, samples, latency_ms }: Line): BaselineCase {
+  // Copies of an object that already has the key share its compact layout.
+  const timed = answers.map((answer): Sample => ({ latency_ms: undefined, ...answer }));
+  return {
+    id,
+    revision,
+    checks_revision,
+    per_run,
+    samples: samples.map((answer, index) => ({ ...timed[answer]!, latency_ms: latency_ms[index] ?? undefined })),
+  };
 }

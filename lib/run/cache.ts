@@ -13,6 +13,8 @@ export class Cache {
   #unwritten: [key: string, sample: number, answer: Answer][] = [];
   #timer?: ReturnType<typeof setTimeout>;
   #failure?: unknown;
+  /** A run asks for no sample twice, so a shelf that was empty need not be asked again. */
+  #wasEmpty?: boolean;
   #modelsSeen = new Set<string>();
 
   constructor(store: Store, shelf: string) {
@@ -22,6 +24,8 @@ export class Cache {
 
   get(key: string, sample: number): Answer | undefined {
     return this.#store.guarded(() => {
+      this.#wasEmpty ??= !this.#store.statement("SELECT 1 FROM answers WHERE shelf = ?").get(this.#shelf);
+      if (this.#wasEmpty) return undefined;
       const row = this.#store.statement("SELECT answer FROM answers WHERE shelf = ? AND key = ? AND sample = ?")
         .get(this.#shelf, key, sample);
       return row && JSON.parse(row.answer as string);
