@@ -17,7 +17,9 @@ export function overfittingBlocks({ tuned, held_out, p_value, overfitted, twins,
     spread(side.gain, side.gain_interval, signed),
   ];
   const items = [
-    `The gap between the gains is ${overfitted ? "beyond" : "within"} chance (${pValue(p_value)}).`,
+    overfitted
+      ? `The gap between the gains is beyond chance (${pValue(p_value)}).`
+      : "The gains show no fitting to the visible cases.",
     `These held-out cases have had ${plural(looks.length, "look")}.`,
     ...twins.length > 0 ? [`Visible cases with a held-out near-twin: ${some(twins)}.`] : [],
   ];

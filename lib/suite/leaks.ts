@@ -5,20 +5,28 @@ import type { Suite } from "./suite.ts";
 
 const PHRASE_WORDS = 3;
 const LEAKED_SHARE = 0.7;
+/** Words that an edit may have added or dropped. */
+const SLIPPED_WORDS = 3;
 
 /** The cases whose input stands in a text, whole or nearly. By default that text is the suite's prompt. */
 export function findLeaks(suite: Suite, prompt: string = suite.prompt.map((part) => part.content).join("\n")): Case[] {
-  const inPrompt = new Set(phrasesOf(prompt));
+  const inPrompt = Map.groupBy(phrasesOf(prompt).entries(), ([, phrase]) => phrase);
   if (inPrompt.size === 0) return [];
-  const phrases = suite.cases.map((testCase) => new Set(phrasesOf(asText(testCase.input))));
+  const phrases = suite.cases.map((testCase) => phrasesOf(asText(testCase.input)));
   const holders = new Map<string, number>();
-  for (const own of phrases) for (const phrase of own) holders.set(phrase, (holders.get(phrase) ?? 0) + 1);
+  for (const own of phrases) for (const phrase of new Set(own)) holders.set(phrase, (holders.get(phrase) ?? 0) + 1);
   // What many cases share is their template, and a prompt may well repeat that.
   const common = Math.max(3, suite.cases.length / 10);
   return suite.cases.filter((_, index) => {
-    const telling = [...phrases[index]!].filter((phrase) => holders.get(phrase)! <= common);
-    return telling.length > 0 &&
-      telling.filter((phrase) => inPrompt.has(phrase)).length >= LEAKED_SHARE * telling.length;
+    const telling = [...phrases[index]!.entries()].filter(([, phrase]) => holders.get(phrase)! <= common);
+    // Phrases count only if they stand together: each votes for where in the prompt the input would begin.
+    const votes = new Map<number, Set<number>>();
+    for (const [at, phrase] of telling) {
+      for (const [found] of inPrompt.get(phrase) ?? []) {
+        for (let slip = 0; slip <= SLIPPED_WORDS; slip++) votes.getOrInsert(found - at + slip, new Set()).add(at);
+      }
+    }
+    return votes.values().some((voters) => voters.size >= LEAKED_SHARE * telling.length);
   });
 }
 

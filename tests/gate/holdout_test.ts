@@ -10,6 +10,7 @@ import {
   toTerminal,
 } from "../../lib/mod.ts";
 import { heldOutShortfall } from "../../lib/stats/split.ts";
+import { EDITED, trustedSuite } from "../support/gate.ts";
 import { accuses, PROFILES } from "../support/overfitting.ts";
 import { okCases, project } from "../support/project.ts";
 
@@ -44,6 +45,15 @@ Deno.test("each different look is logged once, and the set wears out until it is
   assert.deepEqual([worn, readLooks(looks).length], [[false, false, false, true], 3]);
   const swapped = cases.map((testCase, n) => ({ ...testCase, holdout: n < 30 }));
   assert.equal((await checkOverfitting(fixing(4, { cases: swapped }), baseline, { looks })).looks.length, 1);
+});
+
+Deno.test("the baseline's own prompt is never called overfitted, however its samples fall", async () => {
+  await using demo = await trustedSuite({ runs: 1, cases });
+  demo.mock.reply = () => demo.mock.requests.length % 3 ? "ok" : "no";
+  const baseline = await recordBaseline(demo.suite(), { tier: "release", runs: 3 });
+  demo.mock.reply = (text) => text.includes("secret") ? "no" : "ok";
+  assert.equal((await checkOverfitting(demo.suite(), baseline)).overfitted, false);
+  assert.equal((await checkOverfitting(demo.suite(EDITED), baseline, { samples: 1 })).overfitted, true);
 });
 
 Deno.test("the check catches most tuned prompts and few honest ones", async () => {

@@ -63,6 +63,18 @@ Deno.test("cases from one template are neither twins nor leaked, but one pasted 
   assert.deepEqual(names(await checkUpkeep(suiteOf(cases, { system }))), { leaked: ["c7"] });
 });
 
+Deno.test("a case whose words are only scattered over the prompt has not leaked", async () => {
+  const system = {
+    model: "m",
+    system_prompt: "Q: How much is a kayak? A: No idea. Q: What is a flat repair? A: A patch.",
+  };
+  const cases = [{ id: "scattered", input: "How much is a flat repair?" }, {
+    id: "pasted",
+    input: "What is a flat repair?",
+  }];
+  assert.deepEqual(names(await checkUpkeep(suiteOf(cases, { system }))).leaked, ["pasted"]);
+});
+
 Deno.test("a case with one word changed is found among many", () => {
   const sentence = fc.uniqueArray(fc.integer({ min: 0, max: 3000 }), { minLength: 14, maxLength: 30 });
   fc.assert(

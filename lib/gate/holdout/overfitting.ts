@@ -32,7 +32,11 @@ export interface Overfitting {
 }
 
 /** Compares the gains on both sides of the split, and logs the look in `file`. */
-export function lookAtHeldOut({ suite, system }: Setup, cases: readonly SplitCase[], file?: string): Overfitting {
+export function lookAtHeldOut(
+  { suite, system, settings }: Setup,
+  cases: readonly SplitCase[],
+  file?: string,
+): Overfitting {
   const unitOf = ({ testCase: { group, id, holdout } }: SplitCase) =>
     `${!!holdout} ${group === undefined ? id : `/${group}`}`;
   const groups = [...Map.groupBy(cases, unitOf).values()];
@@ -68,7 +72,8 @@ export function lookAtHeldOut({ suite, system }: Setup, cases: readonly SplitCas
     tuned,
     held_out,
     p_value,
-    overfitted: p_value <= LEVEL && tuned.gain > held_out.gain,
+    // Where nothing was changed or gained, nothing was fitted, however the samples fell.
+    overfitted: !settings.same_system && p_value <= LEVEL && tuned.gain > Math.max(0, held_out.gain),
     leaked: leaks.filter((testCase) => !testCase.holdout).map((testCase) => testCase.id),
     held_out_leaked: leaks.filter((testCase) => testCase.holdout).length,
     twins: [...new Set(across.flat().filter((testCase) => !testCase.holdout).map((testCase) => testCase.id))],
