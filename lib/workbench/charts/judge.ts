@@ -89,7 +89,9 @@ export function agreement(versions: Readonly<Record<string, Calibration>>): Char
       : "The judge has not earned trust",
     note:
       "TPR is the share of good outputs that the judge passes, and TNR of bad ones that it fails. Trust takes both " +
-      `95% intervals wholly above ${percent(threshold, 0)}, on labels that no model made.`,
+      `95% intervals wholly above ${
+        percent(threshold, 0)
+      }, on labels that no model made. The lower ends allow for several outputs of one case.`,
     legend: [{ label: "clears the bar", colour: GREEN }, { label: "does not", colour: AMBER }],
     panels: [forest(rows, xAxis("Agreement with the labels", { domain: [0, 1], tickFormat: percentTick }), [
       Plot.rectX([threshold], { x1: threshold, x2: 1, fill: GREEN, fillOpacity: 0.08 }),

@@ -1,5 +1,6 @@
 // An untrusted notebook strips style sheets, so styles are inline. Text takes the page's colour and every grey is
 // translucent, which suits light and dark themes alike.
+import { widthOf } from "../charts/text.ts";
 import { type Content, type Html, html } from "./html.ts";
 
 const LINE = "1px solid rgba(128,128,128,0.25)";
@@ -35,8 +36,10 @@ export function tableHtml(head: readonly string[], rows: readonly (readonly stri
 
 /** Labelled texts of users and models, shown as they are. */
 export function fieldsHtml(fields: readonly (readonly [label: string, text: string])[]): Html {
+  const width = Math.min(200, Math.max(84, ...fields.map(([label]) => widthOf(label) + 12)));
+  const beside = `flex-shrink:0;width:${Math.ceil(width)}px;font-size:12px;word-wrap:break-word;${STYLES.muted}`;
   const rows = fields.map(([label, text]) => {
-    const name = html`<div style="${`flex-shrink:0;width:84px;font-size:12px;${STYLES.muted}`}">${label}</div>`;
+    const name = html`<div style="${beside}">${label}</div>`;
     const value = html`<pre style="${`min-width:0;${STYLES.verbatim}`}">${text}</pre>`;
     return html`<div style="display:flex;margin-top:4px">${name}${value}</div>`;
   });

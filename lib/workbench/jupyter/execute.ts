@@ -4,6 +4,9 @@ import { Readable } from "node:stream";
 import { InfraError } from "../../files/errors.ts";
 import type { Jupyter } from "./install.ts";
 
+/** Set in the environment of a kernel that nobody is sitting at. */
+export const HEADLESS = "ERRORBAR_HEADLESS";
+
 /** What came of running one notebook. */
 export interface Executed {
   file: string;
@@ -29,7 +32,14 @@ export async function execute(
   const { html, signal, onExecuted } = options;
   const script = join(import.meta.dirname!, "execute.py");
   const args = [script, html ? "html" : "plain", ...files.map((file) => resolve(file))];
-  await using child = new Deno.Command(python, { args, env, signal, stdin: "null", stdout: "piped", stderr: "piped" })
+  await using child = new Deno.Command(python, {
+    args,
+    env: { ...env, [HEADLESS]: "1" },
+    signal,
+    stdin: "null",
+    stdout: "piped",
+    stderr: "piped",
+  })
     .spawn();
   const complaints = new Response(child.stderr).text();
   let done = 0;

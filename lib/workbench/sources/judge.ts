@@ -14,6 +14,7 @@ import { rubricBlock } from "../display/summaries.ts";
 import { report } from "../display/views.ts";
 import { shown } from "../edge.ts";
 import { calibrate, calibrateSuite, loadSuite } from "../engine.ts";
+import { HEADLESS } from "../jupyter/execute.ts";
 import { type LabellingOptions, type LabellingPage, openLabelling } from "../label/mod.ts";
 
 /** A suite's path, or plain files of labels and of any judge's verdicts, with the options of `calibrate`. */
@@ -38,7 +39,11 @@ async function suiteJudge(path: string): Promise<Judge> {
   const measured = (options?: SuiteCalibrationOptions) =>
     calibrateSuite(suite, { store: storePath(suite), ...options });
   return showingReport({
-    label: (options) => openLabelling(suite, options),
+    // A saved or exported notebook would otherwise hold a frame onto a server that is gone.
+    label: (options) =>
+      Deno.env.has(HEADLESS)
+        ? Promise.resolve(notice("LABELLING", "Run this cell in Jupyter, and the labelling page opens here."))
+        : openLabelling(suite, options),
     async measure(options) {
       const { calibration, pairwise } = await measured(options);
       return (options?.pairs ? pairwise ?? calibration : calibration ?? pairwise)!;
