@@ -33,7 +33,7 @@ Deno.test("a file of graded outputs gives the figures that can be worked out by 
 
 Deno.test("outputs with no grade are graded by their cases, and `where` reads either file", async () => {
   const { suite, baseline } = await opened({
-    "outputs.csv": "case_id,system,output\na,new,yes\na,new,no\na,old,no\nb,new,yes\n",
+    "outputs.csv": "case_id,system,output\na,new,yes\na, New,no\na,old,no\nb,new,yes\n",
     "cases.csv": "case_id,task,input,expected\na,one,Is it?,yes\nb,two,Is it not?,no\n",
   }, { where: { system: "new", task: "one" } });
   assert.deepEqual(baseline.cases.map(({ id, samples }) => [id, samples.map(({ passed }) => passed)]), [["a", [

@@ -8,6 +8,7 @@ import type { SuiteDefinition } from "../../suite/schema.ts";
 import { buildSuite, checksOf, type Suite } from "../../suite/suite.ts";
 
 const ID_COLUMNS = ["case_id", "id"];
+const NOT_IN_A_NAME = /[^\p{L}\p{N}_ .+-]|^[ .+-]/gu;
 
 const filesSchema = strict({
   /** Rows of `case_id` and `sample`, with `passed` if they are graded already, else with `output`. */
@@ -22,33 +23,35 @@ const filesSchema = strict({
 
 export type OutputFiles = z.input<typeof filesSchema>;
 
+type Condition = [column: string, values: string[]];
+
 /** The suite whose system is a file of outputs, and whose cases are those that the file has outputs for. */
 export function suiteOfOutputs(given: OutputFiles): Suite {
   const { outputs: file, cases: casesFile, where, checks } = validate(filesSchema, given);
-  const outputs = readRows(file, ID_COLUMNS),
-    described = casesFile === undefined ? [] : readRows(casesFile, ID_COLUMNS);
-  requireValues(where, [...outputs, ...described], file);
-  const onOutputs = Object.entries(where).filter(([column]) => outputs.some((row) => column in row.value));
-  const onCases = Object.entries(where).filter((condition) => !onOutputs.some(([column]) => column === condition[0]));
-  const meets = (row: Row | undefined, conditions: [string, string[]][]) =>
+  const outputs = readRows(file, ID_COLUMNS);
+  const described = casesFile === undefined ? [] : readRows(casesFile, ID_COLUMNS);
+  if (outputs.length === 0) throw new InputError("it has no rows", { file });
+  const { onOutputs = [], onCases = [] } = Object.groupBy(
+    Object.entries(where),
+    ([column]) => outputs.some((row) => column in row.value) ? "onOutputs" : "onCases",
+  );
+  const ofOutputs = onOutputs.map((condition) => asSpelt(condition, outputs, file));
+  const ofCases = onCases.map((condition) => asSpelt(condition, [...outputs, ...described], casesFile ?? file));
+  const meets = (row: Row | undefined, conditions: Condition[]) =>
     conditions.every(([column, values]) => values.includes(String(row?.value[column])));
 
   const caseOf = new Map(described.map((row) => [idOf(row, casesFile!), row]));
-  const chosen = outputs.filter((row) => meets(row, onOutputs) && meets(caseOf.get(idOf(row, file)), onCases));
-  if (chosen.length === 0) {
-    throw new InputError(outputs.length > 0 ? "no row meets every condition" : "it has no rows", { file });
-  }
+  const chosen = outputs.filter((row) => meets(row, ofOutputs) && meets(caseOf.get(idOf(row, file)), ofCases));
+  if (chosen.length === 0) throw new InputError("no row meets every condition", { file });
   const graded = checks === undefined && isGraded(chosen, file);
   const cases = [...Map.groupBy(chosen, (row) => idOf(row, file))].map(([id, [first]]) => {
     const { case_id: _, ...fields } = caseOf.get(id)?.value ?? {};
     const { input = "", tags, group, expected } = { ...first!.value, ...fields };
     return graded ? { id, input, tags, group } : { expected, tags, group, ...fields, id, input };
   });
-  const name = (Object.values(where).flat().join(" ") || basename(file, extname(file))).replace(
-    /[^\p{L}\p{N}_ .+-]|^[ .+-]/gu,
-    "_",
-  );
-  const system = { recorded: file, where: Object.fromEntries(onOutputs) };
+  const title = Object.values(where).flat().join(" ") || basename(file, extname(file));
+  const name = title.replace(NOT_IN_A_NAME, "_");
+  const system = { recorded: file, where: Object.fromEntries(ofOutputs) };
   const suite = buildSuite(
     { name, system, cases, checks: graded ? ["reported_pass"] : checks },
     Deno.cwd(),
@@ -66,14 +69,21 @@ function idOf({ value, line }: Row, file: string): string {
   return id;
 }
 
-function requireValues(where: Record<string, string[]>, rows: readonly Row[], file: string): void {
-  const columns = new Set(rows.flatMap((row) => Object.keys(row.value)));
-  for (const [column, wanted] of Object.entries(where)) {
-    if (!columns.has(column)) throw new InputError(`where: ${unknownName("column", column, [...columns])}`, { file });
-    const found = new Set(rows.filter((row) => column in row.value).map((row) => String(row.value[column])));
-    const absent = wanted.find((value) => !found.has(value));
-    if (absent !== undefined) throw new InputError(`where: ${unknownName(column, absent, [...found])}`, { file });
+/** A condition with its values as the rows spell them, so that no row is lost to a capital or a space. */
+function asSpelt([column, wanted]: Condition, rows: readonly Row[], file: string): Condition {
+  const found = [...new Set(rows.filter((row) => column in row.value).map((row) => String(row.value[column])))];
+  if (found.length === 0) {
+    const columns = new Set(rows.flatMap((row) => Object.keys(row.value)));
+    throw new InputError(`where: ${unknownName("column", column, [...columns])}`, { file });
   }
+  const spellings = Map.groupBy(found, plain);
+  const absent = wanted.find((value) => !spellings.has(plain(value)));
+  if (absent !== undefined) throw new InputError(`where: ${unknownName(column, absent, found)}`, { file });
+  return [column, wanted.flatMap((value) => spellings.get(plain(value))!)];
+}
+
+function plain(value: string): string {
+  return value.normalize("NFKC").trim().toLowerCase();
 }
 
 /** A row without its grade among graded ones must not count as a failure. */
