@@ -10,6 +10,9 @@ export type Validator = (value: unknown) => string | undefined;
 const OPTIONS: Options = {
   // A misspelt keyword would otherwise accept everything.
   strictSchema: true,
+  // Strict compiling finds what the meta-schema would, which takes longer to compile than a small gate to run.
+  meta: false,
+  validateSchema: false,
   strictTypes: false,
   strictTuples: false,
   addUsedSchema: false,
@@ -18,7 +21,10 @@ const OPTIONS: Options = {
   multipleOfPrecision: 7,
   logger: false,
   verbose: true,
-  code: { regExp: Object.assign((source: string) => compilePattern(source), { code: "compilePattern" }) },
+  code: {
+    optimize: false,
+    regExp: Object.assign((source: string) => compilePattern(source), { code: "compilePattern" }),
+  },
 };
 
 /** Compiles users' JSON Schemas, each distinct one once. ajv is loaded with the first. */

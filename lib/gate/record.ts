@@ -4,13 +4,13 @@ import { Sampler } from "../run/sampler.ts";
 import { type Store, withStore } from "../run/store.ts";
 import type { Suite } from "../suite/suite.ts";
 import { baselineCasesOf, type Tier, tierOf } from "../suite/tiers.ts";
-import { openSystem } from "../systems/open.ts";
 import type { System } from "../systems/system.ts";
 import { type Baseline, BASELINE_FORMAT, BASELINE_VERSION } from "./baseline.ts";
 import { saveBaselineRun } from "./history.ts";
 import { changesBetween, identityOf, isStranger, strangerChange } from "./identity.ts";
 import { judgeBaseline } from "./judging.ts";
 import { missingSamples } from "./problems.ts";
+import { openForRun } from "./setup.ts";
 import { pairCases, type Trial } from "./trial.ts";
 
 const DEFAULT_RUNS = 10;
@@ -50,7 +50,7 @@ async function record(suite: Suite, old: Baseline | null, options: BaselineOptio
   const trials = await pairCases(suite, baselineCasesOf(suite, tier), old);
   if (trials.length === 0) throw new InputError(`tier ${tier.name} selects no case`, suite);
   const lacking = trials.filter((trial) => trial.baseline.length === 0);
-  const system = await openSystem(suite, tier.rung);
+  const system = await openForRun(suite, tier);
   try {
     if (old) requireTrusted(old, suite, { system, tier, lacking: lacking.length });
     return await withStore(options.store, async (store) => {

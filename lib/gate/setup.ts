@@ -1,10 +1,11 @@
 import { InputError } from "../files/errors.ts";
 import type { RunOptions } from "../run/options.ts";
+import type { Case } from "../suite/case.ts";
 import type { Budget } from "../suite/schema.ts";
 import type { Suite } from "../suite/suite.ts";
 import { casesOf, type Tier, tierOf } from "../suite/tiers.ts";
 import { openSystem } from "../systems/open.ts";
-import type { System } from "../systems/system.ts";
+import type { Request, System } from "../systems/system.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Settings } from "./decide/evidence.ts";
 import type { Finding } from "./finding.ts";
@@ -59,7 +60,7 @@ export async function withSetup<T>(
   const cases = casesOf(suite, tier);
   if (cases.length === 0) throw new InputError(`tier ${tier.name} selects no case`, suite);
   const trials = await pairCases(suite, cases, baseline, options.samples ?? tier.samples);
-  const opened = await openSystem(suite, tier.rung);
+  const opened = await openForRun(suite, tier);
   try {
     const changes = (baseline ? changesBetween(baseline.identity, identityOf(suite, opened, tier)) : [])
       .filter((change) => change.of !== "judge" || tier.judges !== 0);
@@ -93,6 +94,13 @@ export async function withSetup<T>(
   } finally {
     await opened.close?.();
   }
+}
+
+/** Opens a suite's system so that it makes each case's request once, for the cache's key, the call and the report. */
+export async function openForRun(suite: Suite, { rung }: Tier): Promise<System> {
+  const system = await openSystem(suite, rung);
+  const requests = new Map<Case, Request>();
+  return { ...system, request: (testCase) => requests.getOrInsertComputed(testCase, () => system.request(testCase)) };
 }
 
 /** Where the baseline took the first samples of a file of outputs, the candidate is the rest. */

@@ -1,10 +1,13 @@
 import { InputError } from "../../files/errors.ts";
+import { fromCell } from "../../files/fields.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { noReply } from "../status.ts";
 import { CallError } from "../system.ts";
 import type { Reply } from "./api.ts";
 
 const OPENAI = "https://api.openai.com/v1";
+/** The caller keeps the time, over the body as well as the headers. */
+const NO_TIMEOUT = 2 ** 31 - 1;
 
 /** Posts a body and gives the reply, whatever its status. Throws a `CallError` where none came. */
 export type Post = (path: string, body: object, signal: AbortSignal) => Promise<Reply>;
@@ -20,29 +23,20 @@ export function apiKey({ api_key_env = "OPENAI_API_KEY" }: Endpoint): string | u
   return Deno.env.get(api_key_env)?.trim() || undefined;
 }
 
-/** Opens the openai package on an endpoint, with its own retries off and nothing of the environment's added. */
+/** Opens the openai package on an endpoint, without its retries or the headers that describe this machine. */
 export async function connect(endpoint: Endpoint): Promise<Post> {
   const url = baseUrl(endpoint);
   const key = apiKey(endpoint);
   if (!key && (url === OPENAI || endpoint.api_key_env)) {
     throw new CallError(`${endpoint.api_key_env ?? "OPENAI_API_KEY"} is not set`, "fatal");
   }
-  const { APIError, OpenAI } = await import("openai");
-
-  // The package keeps only a part of an error's body, and some providers put the cause elsewhere in it.
-  class Client extends OpenAI {
-    protected override makeStatusError(status: number, body: object, text: string | undefined, headers: Headers) {
-      return new APIError(status, { body: body ?? text }, "", headers);
-    }
-  }
+  const { OpenAI } = await import("openai/client");
   // The account's organisation and custom headers are meant for the environment's endpoint, not for any that a suite names.
   const foreign = endpoint.base_url !== undefined && url !== OPENAI;
   const custom = foreign ? Deno.env.get("OPENAI_CUSTOM_HEADERS")?.match(/^[^:\n]+(?=:)/gm) ?? [] : [];
-  const client = new Client({
+  const client = new OpenAI({
     baseURL: url,
     apiKey: key ?? "none",
-    maxRetries: 0,
-    timeout: 2 ** 31 - 1,
     logLevel: "off",
     ...(foreign && { organization: null, project: null }),
     defaultHeaders: {
@@ -51,13 +45,28 @@ export async function connect(endpoint: Endpoint): Promise<Post> {
     },
   });
 
+  // `client.post` would rebuild the same headers for every call, at twice the cost of sending it, and would keep only
+  // a part of an error's body. So the package builds each path's request once, and sends it with a new body each time.
+  const built = new Map<string, Promise<{ url: string; init: RequestInit }>>();
+  const build = async (path: string) => {
+    const { url, req } = await client.buildRequest({ method: "post", path, body: {} });
+    const headers = [...req.headers].filter(([name]) => !name.startsWith("x-stainless-"));
+    return { url, init: { ...req, headers: Object.fromEntries(headers) } };
+  };
+
   return async (path, body, signal) => {
+    const request = await built.getOrInsertComputed(path, build);
+    const controller = new AbortController();
+    signal.addEventListener("abort", () => controller.abort(), { once: true });
     try {
-      return { status: 200, body: await client.post(path, { body, signal }) };
+      signal.throwIfAborted();
+      const init = { ...request.init, body: JSON.stringify(body) };
+      const response = await client.fetchWithTimeout(request.url, init, NO_TIMEOUT, controller);
+      const parsed = fromCell(await response.text());
+      return response.ok
+        ? { status: 200, body: parsed }
+        : { status: response.status, body: parsed, headers: response.headers };
     } catch (error) {
-      if (error instanceof APIError && error.status !== undefined) {
-        return { status: error.status, body: (error.error as { body: unknown }).body, headers: error.headers };
-      }
       throw noReply(url, error);
     }
   };
