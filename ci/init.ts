@@ -1,4 +1,3 @@
-import { lstatSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import {
   baselinePath,
@@ -69,7 +68,12 @@ function workflowNames(list = "pr,main"): string[] {
 
 /** Even a link that leads nowhere is the user's. */
 function isTaken(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  try {
+    Deno.lstatSync(path);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function writeNew(project: string, files: Files): string[] {

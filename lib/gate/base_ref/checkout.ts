@@ -17,7 +17,9 @@ export interface Checkout {
 
 /** Copies out the commit at which the work in `folder` left `ref`, so that what `ref` gained since is no deletion. */
 export async function checkOut(ref: string, folder: string): Promise<Checkout> {
-  const top = resolve(await git(folder, ["rev-parse", "--show-toplevel"]));
+  const top = await git(folder, ["rev-parse", "--show-toplevel"]).then(resolve, (error) => {
+    throw new InputError(`--base-ref needs the suite to be in a git repository. ${error.message}`);
+  });
   const tip = await git(top, ["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`]).catch(() => {
     throw new InputError(`--base-ref: this clone has no "${ref}". Fetch it, or name it as origin/BRANCH`);
   });

@@ -1,6 +1,8 @@
 // The base's own checks, run on the change's answers.
 import { join, resolve } from "node:path";
-import { gradersFor } from "../../checks/grading.ts";
+import { withInner } from "../../checks/compile.ts";
+import { type CaseGrader, gradersFor } from "../../checks/grading.ts";
+import type { Sample } from "../../checks/sample.ts";
 import type { Check } from "../../checks/schema.ts";
 import { InputError } from "../../files/errors.ts";
 import type { Case } from "../../suite/case.ts";
@@ -98,30 +100,37 @@ export async function hiddenByChecks({ base, suite, baseline }: Sides, result: G
   const own = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
   const ran = new Map(result.cases.map((detail) => [detail.id, detail]));
   const stored = new Map(baseline.cases.map((entry) => [entry.id, entry.samples]));
-  const cases = base.cases.filter((was) =>
-    ran.has(was.id) && own.has(was.id) && caseRevision(base, was) === caseRevision(suite, own.get(was.id)!)
+  const paired = (test: (was: Case, detail: CaseResult) => boolean) =>
+    base.cases.filter((was) =>
+      ran.has(was.id) && test(was, ran.get(was.id)!) &&
+      caseRevision(base, was) === caseRevision(suite, own.get(was.id)!)
+    );
+  const passesBefore = (id: string) => passesIn(stored.get(id) ?? []);
+  const masked = paired(({ id }, { samples, baseline_passed }) =>
+    baseline_passed.filter(Boolean).length < passesBefore(id) && passesIn(samples) < samples.length
   );
-  const masked: Case[] = [], excused: Case[] = [], broken: string[] = [];
-  for (const [index, grader] of (await gradersFor(base, cases)).entries()) {
-    const was = cases[index]!;
-    const { samples, baseline_passed } = ran.get(was.id)!;
-    const before = stored.get(was.id) ?? [];
-    if (baseline_passed.filter(Boolean).length < passesIn(before) && passesIn(samples) < samples.length) {
-      masked.push(was);
-    }
-    if (grader.revision !== null) continue;
-    for (const sample of samples) {
-      const regraded = sample.passed ? await orRefusal(() => grader.grade(sample)) : undefined;
-      if (!regraded || (!(regraded instanceof InputError) && regraded.passed)) continue;
-      excused.push(was);
-      if (isCritical(base, was) && passesIn(before) === before.length) broken.push(was.id);
-      break;
-    }
+
+  const opaque = paired((was) => checksOf(base, was).flatMap(withInner).some((check) => check.function));
+  const excused: Case[] = [];
+  for (const [index, grader] of (await gradersFor(base, opaque)).entries()) {
+    const was = opaque[index]!;
+    if (await failsAny(grader, ran.get(was.id)!.samples.filter(({ passed }) => passed))) excused.push(was);
   }
+  const broken = excused.filter((was) => isCritical(base, was)).map(({ id }) => id)
+    .filter((id) => passesBefore(id) === (stored.get(id)?.length ?? 0));
   const isNews = broken.length > 0 && !result.findings.some(({ rule }) => rule === "base_critical");
   return [
     ...isNews ? [criticalBreak(broken)] : [],
     ...aboutCases("function_checks", "passes answers that the base's checks fail, in", excused),
     ...aboutCases("masked", "has checks that fail the baseline too, and so could hide a break, in", masked),
   ];
+}
+
+/** An answer on which the check throws has not passed it. */
+async function failsAny(grader: CaseGrader, samples: readonly Sample[]): Promise<boolean> {
+  for (const sample of samples) {
+    const regraded = await orRefusal(() => grader.grade(sample));
+    if (regraded instanceof InputError || !regraded.passed) return true;
+  }
+  return false;
 }
