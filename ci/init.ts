@@ -101,7 +101,7 @@ function ignore(project: string, entries: readonly string[]): void {
   const missing = entries.filter((entry) => !text.split("\n").map(bare).includes(bare(entry)));
   if (missing.length === 0) return;
   Deno.writeTextFileSync(file, `${/(^|\n)$/.test(text) ? "" : "\n"}${missing.join("\n")}\n`, { append: true });
-  print(`added  ${missing.join(" and ")} to .gitignore`);
+  print(`added  ${missing.join(", ")} to .gitignore`);
 }
 
 function configAdvice(file: string, { config }: Route): string | undefined {

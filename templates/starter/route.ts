@@ -6,9 +6,10 @@ const TEAMS = {
   account: /password|log in|email|profile|username|account/i,
 };
 
-export default function route({ input }: { input: string }): string {
+export default function route({ input }: { input: string }, { sample }: { sample: number }): string {
   if (SECURITY.test(input)) return "security";
   const teams = Object.entries(TEAMS).filter(([, words]) => words.test(input)).map(([team]) => team);
-  // Like a model, it does not always give the same answer where it is in doubt.
-  return teams[Math.random() < 0.8 ? 0 : teams.length - 1] ?? "account";
+  // Like a model, it does not always give the same answer where it is in doubt: one sample in five differs.
+  const wavers = (input.length + sample) % 5 === 0;
+  return teams.at(wavers ? -1 : 0) ?? "account";
 }
