@@ -38,6 +38,33 @@ interface Compiled {
   documents: CheckArguments["retrieved_only"][];
 }
 
+/** All the checks of a case. Cases in a row that have the same share one, which counts in a suite of 100,000. */
+interface Sheet {
+  parts: Compiled[];
+  expected: string | undefined;
+  revision: string | null;
+  graders: NamedGrader[];
+  toolContract?: (answer: Answer) => Observation;
+  /** The last grades given, for the next sample to share if its own are the same. */
+  grades?: Grade[];
+}
+
+class Grading implements CaseGrader {
+  constructor(readonly testCase: Case, readonly sheet: Sheet) {}
+
+  get gated(): boolean {
+    return this.sheet.graders.length > 0;
+  }
+
+  get revision(): string | null {
+    return this.sheet.revision;
+  }
+
+  grade(answer: Answer): Promise<Sample> {
+    return grade(answer, this.testCase, this.sheet);
+  }
+}
+
 /** Makes the graders of some cases. A check that cases share is compiled once. */
 export async function gradersFor(suite: Suite, cases: readonly Case[]): Promise<CaseGrader[]> {
   const workshop: Workshop = { folder: suite.folder, tools: suite.tools, schemas: new SchemaCompiler() };
@@ -45,6 +72,7 @@ export async function gradersFor(suite: Suite, cases: readonly Case[]): Promise<
   const toolsRevision = digest(suite.tools.map(({ name, parameters }) => [name, parameters]));
   const compiled = new Map<Check, Compiled>();
   const graders: CaseGrader[] = [];
+  let sheet: Sheet | undefined;
   for (const testCase of cases) {
     const parts: Compiled[] = [];
     for (const check of checksOf(suite, testCase)) {
@@ -56,13 +84,15 @@ export async function gradersFor(suite: Suite, cases: readonly Case[]): Promise<
     }
     // A case that lacks such a field is better found now than after its call.
     for (const part of parts) for (const given of part.documents) documentsFor(given, testCase);
-    const named = parts.flatMap((part) => part.graders);
-    const revisions = parts.map((part) => part.revision);
-    graders.push({
-      gated: named.length > 0,
-      revision: revisions.includes(null) ? null : digest([revisions, toolsRevision, testCase.expected]),
-      grade: (answer) => grade(answer, testCase, named, toolContract),
-    });
+    const isAsBefore = sheet?.expected === testCase.expected && sheet?.parts.length === parts.length &&
+      parts.every((part, index) => part === sheet!.parts[index]);
+    if (!sheet || !isAsBefore) {
+      const revisions = parts.map((part) => part.revision);
+      const { expected } = testCase;
+      const revision = revisions.includes(null) ? null : digest([revisions, toolsRevision, expected]);
+      sheet = { parts, expected, revision, graders: parts.flatMap((part) => part.graders), toolContract };
+    }
+    graders.push(new Grading(testCase, sheet));
   }
   return graders;
 }
@@ -84,12 +114,8 @@ async function compile(check: Check, workshop: Workshop, suite: Suite, { id }: C
   }
 }
 
-async function grade(
-  answer: Answer,
-  testCase: Case,
-  graders: readonly NamedGrader[],
-  toolContract?: (answer: Answer) => Observation,
-): Promise<Sample> {
+async function grade(answer: Answer, testCase: Case, sheet: Sheet): Promise<Sample> {
+  const { graders, toolContract } = sheet;
   const grades: Grade[] = [];
   const sample: Sample = { ...answer, passed: null, grades };
   if (graders.length === 0) return sample;
@@ -107,6 +133,11 @@ async function grade(
   if (toolContract && (answer.tool_calls?.length || answer.finish_reason === "invalid_tool_call")) {
     sample.valid_tool_calls = toolContract(answer).passed;
   }
+  const isAsBefore = sheet.grades?.length === grades.length &&
+    sheet.grades.every(({ passed, reason }, index) =>
+      passed === grades[index]!.passed && reason === grades[index]!.reason
+    );
+  sample.grades = sheet.grades = isAsBefore ? sheet.grades : grades;
   const failures = grades.filter((grade) => !grade.passed).map((grade) => grade.reason);
   sample.passed = failures.length === 0;
   if (!sample.passed) {

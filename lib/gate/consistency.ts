@@ -34,13 +34,10 @@ function consistencyOf(cases: readonly (readonly Sample[])[], k: number): Consis
   if (cases.length === 0) return null;
   const agreement = (aspect: (sample: Sample) => unknown) =>
     cases.reduce((total, samples) => {
-      const seen = new Map<unknown, number>();
+      const values = samples.map(aspect);
       let pairs = 0;
-      for (const sample of samples) {
-        const value = aspect(sample);
-        const before = seen.get(value) ?? 0;
-        pairs += before;
-        seen.set(value, before + 1);
+      for (let later = 1; later < values.length; later++) {
+        for (let earlier = 0; earlier < later; earlier++) if (values[earlier] === values[later]) pairs++;
       }
       return total + 2 * pairs / (samples.length * (samples.length - 1));
     }, 0) / cases.length;

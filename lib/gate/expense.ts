@@ -1,7 +1,8 @@
 import type { Sample } from "../checks/sample.ts";
 import { dollars, duration, percent } from "../files/words.ts";
+import { meanEstimate } from "../stats/agreement/estimate.ts";
 import { normalQuantile, tQuantile } from "../stats/distributions.ts";
-import { mean, sampleVariance } from "../stats/moments.ts";
+import { mean, sampleVariance, sumOf } from "../stats/moments.ts";
 import type { Policy } from "../suite/schema.ts";
 import type { Interval } from "./decide/evidence.ts";
 import type { Finding } from "./finding.ts";
@@ -24,43 +25,49 @@ export interface Expense {
   beyond_spread: boolean;
 }
 
+/** A side's values as runs of one sample a case, so that cases which are sampled more do not weigh more. */
+type Runs = readonly number[][];
+
 interface Measure {
   field: "cost_usd" | "latency_ms";
-  /** Of one value a case. */
-  summary(values: number[]): number;
-  interval(values: number[]): Interval;
+  /** The figure, with its interval where there are several cases. */
+  estimate(runs: Runs): { value: number; interval: Interval | null };
 }
 
 export const COST: Measure = {
   field: "cost_usd",
-  summary: mean,
-  interval(values) {
-    const margin = tQuantile(0.975, values.length - 1) * Math.sqrt(sampleVariance(values) / values.length);
-    return [Math.max(0, mean(values) - margin), mean(values) + margin];
+  estimate(runs) {
+    const perCase = runs[0]!.map((_, index) => sumOf(runs, (run) => run[index]!) / runs.length);
+    const [low, high] = meanEstimate(perCase)?.interval ?? [];
+    return { value: mean(perCase), interval: low === undefined ? null : [Math.max(0, low), high!] };
   },
 };
 
 export const LATENCY: Measure = {
   field: "latency_ms",
-  summary: (values) => ranked(values, [0.95])[0]!,
-  /** Between the order statistics that bracket the 95th percentile. */
-  interval(values) {
-    const margin = normalQuantile(0.975) * Math.sqrt(0.95 * 0.05 / values.length);
-    return ranked(values, [0.95 - margin, 0.95 + margin]) as Interval;
+  /** The interval is between the order statistics that bracket the 95th percentile. */
+  estimate(runs) {
+    const cases = runs[0]!.length;
+    const sorted = new Float64Array(runs.length * cases);
+    runs.forEach((run, index) => sorted.set(run, index * cases));
+    sorted.sort();
+    const at = (share: number) => sorted[Math.max(1, Math.min(sorted.length, Math.ceil(share * sorted.length))) - 1]!;
+    const margin = normalQuantile(0.975) * Math.sqrt(0.95 * 0.05 / sorted.length);
+    return { value: at(0.95), interval: cases < 2 ? null : [at(0.95 - margin), at(0.95 + margin)] };
   },
 };
 
-function ranked(values: number[], shares: number[]): number[] {
-  const sorted = Float64Array.from(values).sort();
-  return shares.map((share) => sorted[Math.max(0, Math.min(sorted.length, Math.ceil(share * sorted.length)) - 1)]!);
-}
-
-/** A side's values as runs of one sample a case, so that cases which are sampled more do not weigh more. */
-export function runsOf(cases: readonly (readonly Sample[])[], { field }: Measure): number[][] | null {
-  // A request that the provider turned away has no bill or time to compare.
-  const known = cases.map((samples) => samples.filter((sample) => sample[field] !== undefined || sample.output !== ""))
-    .filter((samples) => samples.length > 0);
-  if (known.length === 0 || known.some((samples) => samples.some((sample) => sample[field] === undefined))) return null;
+/** Null where any sample's value is unknown. */
+function runsOf(cases: readonly (readonly Sample[])[], { field }: Measure): Runs | null {
+  const known: (readonly Sample[])[] = [];
+  const isKnown = (sample: Sample) => sample[field] !== undefined;
+  for (const all of cases) {
+    // A request that the provider turned away has no bill or time to compare.
+    const samples = all.every(isKnown) ? all : all.filter((sample) => isKnown(sample) || sample.output !== "");
+    if (samples !== all && !samples.every(isKnown)) return null;
+    if (samples.length > 0) known.push(samples);
+  }
+  if (known.length === 0) return null;
   const runs = known.reduce((fewest, samples) => Math.min(fewest, samples.length), Infinity);
   return Array.from(
     { length: runs },
@@ -68,38 +75,43 @@ export function runsOf(cases: readonly (readonly Sample[])[], { field }: Measure
   );
 }
 
+/** The mean cost or p95 latency of some cases' samples. */
+export function expenseOf(cases: readonly (readonly Sample[])[], measure: Measure): number | null {
+  const runs = runsOf(cases, measure);
+  return runs && measure.estimate(runs).value;
+}
+
 /** Compares the paired cases on the samples that were drawn whatever they showed. */
 export function compareExpense(trials: readonly Trial[], measure: Measure): Expense {
   const paired = trials.filter((trial) => trial.baseline.length > 0 && trial.candidate.length > 0);
-  const [before, after] = [paired.map((trial) => trial.baseline), paired.map(unbiased)]
-    .map((cases) => runsOf(cases, measure));
-  const [baseline = null, candidate = null] = [before, after].map((runs) => runs && measure.summary(runs.flat()));
-  const [baseline_interval = null, candidate_interval = null] = [before, after].map((runs) => {
-    if (!runs || runs[0]!.length < 2) return null;
-    return measure.interval(
-      measure === COST ? runs[0]!.map((_, index) => mean(runs.map((run) => run[index]!))) : runs.flat(),
-    );
-  });
+  const [before, after] = [
+    runsOf(paired.map((trial) => trial.baseline), measure),
+    runsOf(paired.map(unbiased), measure),
+  ];
+  const [baseline, candidate] = [before && measure.estimate(before), after && measure.estimate(after)];
+  const rose = !!baseline && !!candidate && candidate.value > baseline.value;
   return {
-    baseline,
-    candidate,
-    baseline_interval,
-    candidate_interval,
-    change: baseline && candidate !== null ? candidate / baseline - 1 : null,
-    beyond_spread: !!before && !!after && isBeyondSpread(before, after, measure),
+    baseline: baseline?.value ?? null,
+    candidate: candidate?.value ?? null,
+    baseline_interval: baseline?.interval ?? null,
+    candidate_interval: candidate?.interval ?? null,
+    change: baseline?.value && candidate ? candidate.value / baseline.value - 1 : null,
+    beyond_spread: rose &&
+      (before!.length >= 3 ? candidate.value > ceilingOf(before!, measure) : casesAgree(before![0]!, after![0]!)),
   };
 }
 
-function isBeyondSpread(before: number[][], after: number[][], { summary }: Measure): boolean {
-  const candidate = summary(after.flat());
-  if (before.length >= 3) {
-    const runs = before.map(summary);
-    const margin = tQuantile(CONFIDENCE, runs.length - 1) * Math.sqrt(sampleVariance(runs) * (1 + 1 / runs.length));
-    return candidate > Math.max(mean(runs) + margin, ...runs);
-  }
-  // Too few runs show no spread, so the cases must agree among themselves that the candidate takes more.
-  if (before[0]!.length !== after[0]!.length || after[0]!.length < 2) return candidate > summary(before.flat());
-  const rises = after[0]!.map((value, index) => value - before[0]![index]!);
+/** The most that another run of the baseline's own system would show. */
+function ceilingOf(baseline: Runs, { estimate }: Measure): number {
+  const runs = baseline.map((run) => estimate([run]).value);
+  const margin = tQuantile(CONFIDENCE, runs.length - 1) * Math.sqrt(sampleVariance(runs) * (1 + 1 / runs.length));
+  return Math.max(mean(runs) + margin, ...runs);
+}
+
+/** Too few runs show no spread, so the cases must agree among themselves that the candidate takes more. */
+function casesAgree(before: readonly number[], after: readonly number[]): boolean {
+  if (before.length !== after.length || after.length < 2) return true;
+  const rises = after.map((value, index) => value - before[index]!);
   return mean(rises) > tQuantile(CONFIDENCE, rises.length - 1) * Math.sqrt(sampleVariance(rises) / rises.length);
 }
 

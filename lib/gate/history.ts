@@ -5,7 +5,7 @@ import type { Suite } from "../suite/suite.ts";
 import type { Tier } from "../suite/tiers.ts";
 import type { System } from "../systems/system.ts";
 import { passesIn } from "./consistency.ts";
-import { COST, LATENCY, runsOf } from "./expense.ts";
+import { COST, expenseOf, LATENCY } from "./expense.ts";
 import type { Verdict } from "./finding.ts";
 import { type CaseResult, caseResult, type GateResult } from "./result.ts";
 import type { Trial } from "./trial.ts";
@@ -74,10 +74,7 @@ export function saveBaselineRun(
   const rates = trials.filter((trial) => trial.grader.gated).map(({ baseline }) =>
     passesIn(baseline) / baseline.length
   );
-  const [cost_usd = null, latency_p95_ms = null] = [COST, LATENCY].map((measure) => {
-    const runs = runsOf(trials.map((trial) => trial.baseline), measure);
-    return runs && measure.summary(runs.flat());
-  });
+  const samples = trials.map((trial) => trial.baseline);
   saveRun(store, cases, {}, {
     suite: suite.name,
     kind: "baseline",
@@ -87,8 +84,8 @@ export function saveBaselineRun(
     model: system.label,
     prompt_version: system.version,
     pass_rate: rates.length > 0 ? mean(rates) : null,
-    cost_usd,
-    latency_p95_ms,
+    cost_usd: expenseOf(samples, COST),
+    latency_p95_ms: expenseOf(samples, LATENCY),
     calls: run.calls,
   });
 }
@@ -100,9 +97,9 @@ function saveRun(store: Store, cases: readonly CaseResult[], summary: object, ro
       .run(...COLUMNS.map((column) => row[column]), JSON.stringify(summary));
     const insertCase = store.statement("INSERT INTO cases VALUES (?, ?, ?)");
     const insertSample = store.statement("INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-    for (const { samples, ...detail } of cases) {
-      insertCase.run(id, detail.id, JSON.stringify(detail));
-      samples.forEach((sample, index) => {
+    for (const detail of cases) {
+      insertCase.run(id, detail.id, JSON.stringify({ ...detail, samples: undefined }));
+      detail.samples.forEach((sample, index) => {
         const { passed, latency_ms = null, cost_usd = null, input_tokens = null, output_tokens = null } = sample;
         const flags = [Number(index >= detail.first_samples), passed === null ? null : Number(passed)];
         insertSample.run(

@@ -1,11 +1,10 @@
-import { mean } from "../stats/moments.ts";
 import { withStore } from "../run/store.ts";
 import { isCritical, type Suite } from "../suite/suite.ts";
 import type { Baseline } from "./baseline.ts";
 import { compareConsistency, type Consistency, passesIn } from "./consistency.ts";
 import type { Evidence, Forecast, Settings } from "./decide/evidence.ts";
 import { forecast } from "./decide/mod.ts";
-import { COST, runsOf } from "./expense.ts";
+import { COST, expenseOf } from "./expense.ts";
 import type { Finding } from "./finding.ts";
 import { candidateSampler, recordingFor } from "./rounds.ts";
 import { type GateOptions, withSetup } from "./setup.ts";
@@ -54,7 +53,7 @@ export function previewGate(suite: Suite, baseline: Baseline | null, options: Ga
       ).filter((job) => sampler.stored(job)).length;
     });
     const expected_calls = predicted.expected_calls + firstSamples(trials.filter((trial) => !trial.grader.gated));
-    const costs = runsOf(trials.map((trial) => trial.baseline), COST);
+    const cost = expenseOf(trials.map((trial) => trial.baseline), COST);
     const visible = new Set(ids(() => true));
     const gated = trials.filter((trial) => trial.grader.gated);
     return {
@@ -69,7 +68,7 @@ export function previewGate(suite: Suite, baseline: Baseline | null, options: Ga
       stale: setup.stale,
       first_samples: firstSamples(trials),
       stored,
-      expected_cost_usd: costs && mean(costs.flat()) * expected_calls,
+      expected_cost_usd: cost && cost * expected_calls,
       consistency: compareConsistency(gated.map(({ baseline }) => ({ baseline, candidate: [] }))).baseline,
       never_pass: ids(({ grader, baseline }) => grader.gated && baseline.length > 0 && passesIn(baseline) === 0),
       ungated: ids((trial) => !trial.grader.gated),

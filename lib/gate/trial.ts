@@ -65,25 +65,29 @@ async function regrade(samples: readonly Sample[], grader: CaseGrader): Promise<
 
 /** The candidate samples that no result had a say in drawing. */
 export function unbiased(trial: Trial): Sample[] {
-  return trial.candidate.slice(0, trial.first_samples);
+  const { candidate, first_samples } = trial;
+  return candidate.length > first_samples ? candidate.slice(0, first_samples) : candidate;
 }
 
 /** What the decision sees: the cases that have an exact check. */
 export function evidenceOf(suite: Suite, trials: readonly Trial[]): Evidence[] {
-  return trials.filter((trial) => trial.grader.gated).map(({ testCase, ...trial }) => ({
-    id: testCase.id,
-    tags: testCase.holdout ? [...testCase.tags ?? [], HELD_OUT] : testCase.tags ?? [],
-    group: testCase.group,
-    critical: isCritical(suite, testCase),
-    high_risk: riskOf(suite, testCase) === "high",
-    known_failure: Object.hasOwn(suite.known_failures, testCase.id),
-    first_samples: trial.first_samples,
-    // A sample of a case with a check has passed or failed.
-    baseline: trial.baseline as Outcome[],
-    baseline_per_run: trial.baseline_per_run,
-    candidate: trial.candidate as Outcome[],
-    closed: trial.closed,
-  }));
+  return trials.filter((trial) => trial.grader.gated).map((trial) => {
+    const { testCase } = trial;
+    return {
+      id: testCase.id,
+      tags: testCase.holdout ? [...testCase.tags ?? [], HELD_OUT] : testCase.tags ?? [],
+      group: testCase.group,
+      critical: isCritical(suite, testCase),
+      high_risk: riskOf(suite, testCase) === "high",
+      known_failure: Object.hasOwn(suite.known_failures, testCase.id),
+      first_samples: trial.first_samples,
+      // A sample of a case with a check has passed or failed.
+      baseline: trial.baseline as Outcome[],
+      baseline_per_run: trial.baseline_per_run,
+      candidate: trial.candidate as Outcome[],
+      closed: trial.closed,
+    };
+  });
 }
 
 export function settingsOf({ policy }: Suite, design: Pick<Settings, "fixed" | "same_system">): Settings {
