@@ -14,18 +14,13 @@ export interface Consistency {
   k: number;
 }
 
-/**
- * Baseline and candidate, on the same cases where the candidate has several samples of any. Agreement is counted by
- * pairs, so that the side with more samples is not the worse for it.
- */
+/** Each side over its cases with several samples. Agreement is counted by pairs, so more samples do not lower it. */
 export function compareConsistency(
   cases: readonly { baseline: readonly Sample[]; candidate: readonly Sample[] }[],
 ): { baseline: Consistency | null; candidate: Consistency | null } {
-  const repeated = cases.filter((entry) => entry.candidate.length > 1);
-  const baseline = (repeated.length > 0 ? repeated : cases).map((entry) => entry.baseline).filter((all) =>
-    all.length > 1
-  );
-  const candidate = repeated.map((entry) => entry.candidate);
+  const repeated = (side: "baseline" | "candidate") =>
+    cases.map((entry) => entry[side]).filter((samples) => samples.length > 1);
+  const [baseline, candidate] = [repeated("baseline"), repeated("candidate")];
   const k = [...baseline, ...candidate].reduce((fewest, samples) => Math.min(fewest, samples.length), LARGEST_K);
   return { baseline: consistencyOf(baseline, k), candidate: consistencyOf(candidate, k) };
 }

@@ -66,7 +66,15 @@ function figures(
   };
   const either = candidate ?? baseline;
   const alike = (name: string, key: "same_verdict" | "same_output" | "pass_all_k") =>
-    either ? [[name, ...[baseline, candidate].map((side) => side ? percent(side[key]) : NONE), ""]] : [];
+    either
+      ? [[
+        name,
+        ...[baseline, candidate].map((side) =>
+          side ? `${percent(side[key])}${side.cases === rate.cases ? "" : ` of ${plural(side.cases, "case")}`}` : NONE
+        ),
+        "",
+      ]]
+      : [];
   const rows = [
     [
       "pass rate",
@@ -84,7 +92,6 @@ function figures(
     ids.length > 0 ? ` (${grouped(ids.length)} confirmed ${word})` : "";
   const sentences = [
     "Brackets hold 95% intervals.",
-    either && `Consistency is over the ${plural(either.cases, "case")} with several samples.`,
     rate.floor !== null && `An unchanged system stays above the noise floor of ${percent(rate.floor)} 95 times in 100.`,
     rate.resampled_change !== null &&
     `With the flaky cases sampled further, the change is ${signed(rate.resampled_change)} points.`,
