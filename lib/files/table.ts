@@ -51,7 +51,12 @@ export function readTable(file: string, keys: readonly string[]): Row[] {
   return rows;
 }
 
-function findHeader(text: string, keys: readonly string[], file: string) {
+/** A table's separator, and the position and cells of its header. */
+export function findHeader(
+  text: string,
+  keys: readonly string[],
+  file: string,
+): { delimiter: string; index: number; cells: string[] } {
   const readings = SEPARATORS.flatMap((delimiter) => {
     const { data } = Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: ROWS_SEARCHED_FOR_HEADER });
     const index = data.findIndex((cells) => cells.some((cell) => keys.includes(columnName(cell))));

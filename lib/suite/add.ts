@@ -38,7 +38,7 @@ export async function appendCase(
 
   const home = homeOf(suite, to);
   const before = readExactly(home.file);
-  const text = withCase(before, extname(home.file).toLowerCase(), given, home.inSuite);
+  const text = withCase(before, home.file, given, home.inSuite);
   requireReadBack(home, text, testCase);
   if (!dryRun) replace(home.file, before, text);
   return { file: home.file, testCase: grown.cases.at(-1)! };

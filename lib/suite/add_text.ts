@@ -1,17 +1,20 @@
+import { extname } from "node:path";
 // @ts-types="@types/papaparse"
 import Papa from "papaparse";
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
-import { columnName } from "../files/table.ts";
+import { isTable } from "../files/rows.ts";
+import { columnName, findHeader } from "../files/table.ts";
 
 type Fields = Record<string, unknown>;
 
 /** A file's text with one more case, written in the file's own manner. Nothing that was there is rewritten. */
-export function withCase(text: string, extension: string, fields: Fields, inSuite: boolean): string {
-  if (text.startsWith("\uFEFF")) return `\uFEFF${withCase(text.slice(1), extension, fields, inSuite)}`;
+export function withCase(text: string, file: string, fields: Fields, inSuite: boolean): string {
+  if (text.startsWith("\uFEFF")) return `\uFEFF${withCase(text.slice(1), file, fields, inSuite)}`;
+  const extension = extname(file).toLowerCase();
   const ending = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
   const insert = (at: number, added: string) => text.slice(0, at) + added.replaceAll("\n", ending) + text.slice(at);
   if (/^\.(jsonl|ndjson)$/.test(extension)) return insert(text.length, `${lineBreak(text)}${JSON.stringify(fields)}\n`);
-  if (/^\.(csv|tsv|txt)$/.test(extension)) return withRow(text, fields, ending);
+  if (isTable(file)) return withRow(text, file, fields, ending);
   if (extension === ".json" && !inSuite) {
     return insert(...flowItem(text, text.indexOf("["), text.lastIndexOf("]"), fields));
   }
@@ -50,9 +53,12 @@ function flowItem(text: string, open: number, end: number, fields: Fields): [at:
 }
 
 /** A table with one more row. A field that it has no column for gets one, empty in the earlier rows. */
-function withRow(text: string, fields: Fields, ending: string): string {
-  const [, before, after] = /(?:^|([,;\t|])) *"?(?:case[ _-])?id"? *(?:([,;\t|])|$)/im.exec(text) ?? [];
-  const delimiter = before ?? after ?? ",";
+function withRow(text: string, file: string, fields: Fields, ending: string): string {
+  const { delimiter, index: header, cells: headings } = findHeader(
+    text.replace(/\r\n?/g, "\n"),
+    ["id", "case_id"],
+    file,
+  );
   const rows: { cells: string[]; text: string }[] = [];
   let at = 0;
   Papa.parse<string[]>(text, {
@@ -60,8 +66,7 @@ function withRow(text: string, fields: Fields, ending: string): string {
     newline: ending as "\n",
     step: ({ data, meta }) => rows.push({ cells: data, text: text.slice(at, at = meta.cursor) }),
   });
-  const header = rows.findIndex(({ cells }) => cells.some((cell) => /^(case_)?id$/.test(columnName(cell))));
-  const columns = rows[header]?.cells.map((cell) => columnName(cell).replace(/^case_id$/, "id")) ?? [];
+  const columns = headings.map((cell) => columnName(cell).replace(/^case_id$/, "id"));
   const added = Object.keys(fields).filter((key) => !columns.includes(key));
   const line = (cells: unknown[]) => Papa.unparse([cells], { delimiter, escapeFormulae: /^[=+\-@\t\r]/ });
 

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { InputError } from "../../files/errors.ts";
-import { isRecord, readRows } from "../../files/rows.ts";
+import { isRecord, isTable, readRows } from "../../files/rows.ts";
 import { readLabels } from "../../judge/labels.ts";
 import { type Column, columnsFrom, keysOf } from "./columns.ts";
 import type { TableSource } from "./mod.ts";
@@ -25,7 +25,7 @@ function records(name: string, rows: Iterable<object>): Record<string, unknown>[
 async function readFile(file: string): Promise<Column[]> {
   const extension = extname(file).toLowerCase();
   if (extension === ".parquet") return (await import("./parquet.ts")).readParquet(file);
-  if ([".csv", ".tsv", ".txt"].includes(extension)) return readSpreadsheet(file);
+  if (isTable(file)) return readSpreadsheet(file);
   return columnsFrom(readRows(file, []).map((row) => row.value));
 }
 
