@@ -3,7 +3,7 @@ import { globSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { InputError } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
-import { readBytes } from "../files/text.ts";
+import { exists, readBytes } from "../files/text.ts";
 import type { Suite } from "../suite/suite.ts";
 
 const GENERATED = /(^|[\\/])(__pycache__|\.errorbar|\.git)([\\/]|$)|\.traces\.jsonl$/;
@@ -17,16 +17,28 @@ export function isGenerated(file: string, { root, folder, recording }: Suite): b
 
 /** A fingerprint of the files that globs match. A folder stands for all that is in it. */
 export function fingerprint(globs: readonly string[], suite: Suite): string {
+  return digestOfFiles(filesMatching(globs, suite), suite.folder);
+}
+
+export function filesMatching(globs: readonly string[], suite: Suite): string[] {
   const { folder } = suite;
-  const files = globs.flatMap((glob) => {
-    const matched = globSync([glob, `${glob}/**`], { cwd: folder })
-      .map((file) => resolve(folder, file))
-      .filter((file) => !isGenerated(file, suite) && isFile(file));
+  return globs.flatMap((glob) => {
+    const matched = throughLinks([glob, `${glob}/**`], folder).filter((file) =>
+      !isGenerated(file, suite) && isFile(file)
+    );
     // A glob that matches nothing would let the cache outlive every edit.
     if (matched.length === 0) throw new InputError(`sources: "${glob}" matches no file in ${folder}`, suite);
     return matched;
   });
-  return digestOfFiles(files, folder);
+}
+
+/** `**` stops at a link to a folder, and edits behind it would go unseen. `above` keeps a link back up from looping. */
+function throughLinks(globs: string[], folder: string, above: readonly string[] = []): string[] {
+  return globSync(globs, { cwd: folder }).map((name) => resolve(folder, name)).flatMap((path) => {
+    if (!Deno.lstatSync(path).isSymlink || isFile(path) || !exists(path)) return [path];
+    const real = Deno.realPathSync(path);
+    return above.includes(real) ? [] : throughLinks(["**/*"], path, [...above, real]);
+  });
 }
 
 /** The same wherever the project is checked out, and with either line ending. */

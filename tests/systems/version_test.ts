@@ -33,7 +33,9 @@ async function noticed(system) {
   const names = [];
   for (const [name, content] of Object.entries(FILES)) {
     files.write(name, `${content}\n// edited`);
-    if (await version() !== before) names.push(name);
+    // An import that this process has loaded is noticed by a refusal.
+    const now = await version().catch((error) => assert.match(error.message, /has been edited/));
+    if (now !== before) names.push(name);
     files.write(name, content.replaceAll("\n", "\r\n"));
   }
   assert.equal(await version(), before);
@@ -86,4 +88,15 @@ Deno.test("a function that is cached sees just what its key covers", async () =>
   const request = async (fields) => (await factsOf(suite("app.py", fields))).request;
   assert.deepEqual(await request({}), await request({ expected: "y", checks: ["json"] }));
   assert.notDeepEqual(await request({}), await request({ own: 1 }));
+});
+
+Deno.test("sources take in what is behind a linked folder, and a link back up ends", async () => {
+  using files = project({ "src/app.py": "", "shared/prompt.txt": "one" });
+  Deno.symlinkSync(files.path("shared"), files.path("src/prompts"));
+  Deno.symlinkSync(files.path("src"), files.path("shared/back"));
+  const version = async () =>
+    (await factsOf(suiteOf({ system: { command: ["python3", "src/app.py"], sources: "src" } }, files.folder))).version;
+  const before = await version();
+  files.write("shared/prompt.txt", "two");
+  assert.notEqual(await version(), before);
 });

@@ -1,10 +1,10 @@
 import { InputError, messageOf } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
 import { digest } from "../../files/hash.ts";
-import { userFunction } from "../../files/module.ts";
 import type { Case } from "../../suite/case.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { Children } from "../code/children.ts";
+import { currentFunction } from "../code/loaded.ts";
 import { visibleCode } from "../code/visible.ts";
 import { CallError, DEFAULT_TIMEOUT_S } from "../system.ts";
 import type { ToolFunction } from "../tools.ts";
@@ -30,7 +30,7 @@ export async function liveTools(suite: Suite): Promise<LiveTools> {
     fromCell(await children.run(command, JSON.stringify(args), { timeout }));
   const functions = new Map<string, ToolFunction>();
   for (const { name, run } of tools) {
-    functions.set(name, Array.isArray(run) ? asFunction(run) : await userFunction(run!, folder));
+    functions.set(name, Array.isArray(run) ? asFunction(run) : await currentFunction(run!, folder));
   }
   const seen = tools.map(({ run }) => visibleCode(run!, suite));
   return {

@@ -1,19 +1,21 @@
-import { userFunction } from "../../files/module.ts";
 import type { Suite } from "../../suite/suite.ts";
 import type { Ladder } from "../agent/ladder.ts";
 import type { System } from "../system.ts";
 import { codeSystem } from "./code.ts";
+import { currentFunction, vouchFor } from "./loaded.ts";
 import { toAnswer } from "./reply.ts";
 import { visibleCode } from "./visible.ts";
 
 /** A function in this process, given in place or exported by a module. */
 export async function functionSystem(suite: Suite, ladder?: Ladder): Promise<System> {
   const { module: given, sources, timeout } = suite.system;
-  const answer = await userFunction(given!, suite.folder);
+  const answer = await currentFunction(given!, suite.folder);
+  const doubt = vouchFor(suite);
+  const seen = visibleCode(given!, suite, sources === undefined ? "around" : "named");
   return await codeSystem(
     {
       label: typeof given === "string" ? given : "a function",
-      seen: visibleCode(given!, suite, sources === undefined ? "around" : "named"),
+      seen: doubt === undefined ? seen : [seen, doubt],
       wholeCase: sources === undefined,
       timeout,
       call: async (testCase, context) => toAnswer(await answer(testCase, context)),

@@ -4,7 +4,7 @@ import { moduleFile } from "../../files/module.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { contentOf, digestOfFiles, isFile, isGenerated } from "../sources.ts";
 
-const SCRIPT = /\.[cm]?[jt]sx?$/;
+export const SCRIPT = /\.[cm]?[jt]sx?$/;
 const CODE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|cs|php|pl|sh|bash|lua|r|jl|exs?|swift|c|cc|cpp|h|jar)$/i;
 const TEMPLATE = /\.(prompty?|j2|jinja2?|liquid|mustache|hbs|tmpl)$|(^|[\\/])[^\\/]*prompt[^\\/]*([\\/][^\\/]+)?$/i;
 const NOT_THE_USERS = /^(\..*|node_modules|__pycache__|venv|site-packages|vendor|target)$/;
@@ -70,8 +70,7 @@ function filesUnder(folders: Set<string>, suite: Suite): string[] | null {
 /** Some files, and all that their code imports or names in turn. The suite's own file holds cases, which may change. */
 function reachable(start: readonly string[], suite: Suite): string[] {
   const files = new Set(start);
-  const counts = (file: string) =>
-    file !== suite.file && !isGenerated(file, suite) && !(ERRORBAR && file.startsWith(ERRORBAR));
+  const counts = (file: string) => file !== suite.file && !isGenerated(file, suite) && !isErrorbars(file);
   for (const file of files) {
     if (!CODE.test(file) || !counts(file)) continue;
     const text = contentOf(file);
@@ -82,7 +81,12 @@ function reachable(start: readonly string[], suite: Suite): string[] {
   return [...files].filter(counts);
 }
 
-function importsOf(file: string, text: string): string[] {
+export function isErrorbars(file: string): boolean {
+  return ERRORBAR !== undefined && file.startsWith(ERRORBAR);
+}
+
+/** The files that a script imports by a relative path. */
+export function importsOf(file: string, text: string): string[] {
   return Array.from(text.matchAll(IMPORTED), (match) => {
     const path = resolve(dirname(file), match[1]!);
     return [path, `${path.replace(/\.js$/, "")}.ts`, `${path}.js`, `${path}/index.ts`, `${path}/index.js`].find(isFile);
