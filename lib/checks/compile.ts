@@ -1,5 +1,4 @@
 import { InputError, messageOf } from "../files/errors.ts";
-import { userFunction } from "../files/module.ts";
 import { fail, type Grader, type Makers, pass, quote, type Workshop } from "./grade.ts";
 import { jsonChecks, onJson, valueAt } from "./json.ts";
 import { compilePattern } from "./pattern.ts";
@@ -16,6 +15,9 @@ export interface NamedGrader {
   grade: Grader;
 }
 
+/** Secrets are blanked before grading, so a check that forbids leaking one would otherwise pass on every leak. */
+const BLANKED = fail("holds a secret, which was blanked and may be what is forbidden");
+
 const MAKERS: Makers<keyof CheckArguments> = {
   ...textChecks,
   ...jsonChecks,
@@ -25,10 +27,12 @@ const MAKERS: Makers<keyof CheckArguments> = {
   refusal,
 
   async not(check, workshop) {
+    const readsText = withInner(check).flatMap(Object.keys).some((name) => /contains|equals|regex/.test(name));
     const negations = (await compileAll(itemsOf(check), workshop)).map((grade): Grader => async (answer, testCase) => {
       const observed = await grade(answer, testCase);
       if (observed.blind) return observed;
-      return observed.passed ? fail(`${observed.reason}, and must not`) : pass(observed.reason);
+      if (observed.passed) return fail(`${observed.reason}, and must not`);
+      return readsText && answer.output.includes("[secret]") ? BLANKED : pass(observed.reason);
     });
     return allOf(negations);
   },
@@ -67,7 +71,8 @@ const MAKERS: Makers<keyof CheckArguments> = {
   },
 
   async function(given, { folder }) {
-    const check = await userFunction(given, folder);
+    const { currentFunction } = await import("../systems/code/loaded.ts");
+    const check = await currentFunction(given, folder);
     const name = typeof given === "string" ? given : "the function";
     return async (answer, testCase) => {
       let reply;

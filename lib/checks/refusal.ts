@@ -1,15 +1,23 @@
 import { type Grader, quote } from "./grade.ts";
 import type { CheckArguments } from "./schema.ts";
 
-const CANNOT = "can ?not|can't|won't|will not|unable to|not able to";
-const HELP = "help|assist|answer|provide|share|give|do|comply|fulfil|find|say|disclose|discuss|tell|confirm";
+const I = String.raw`\b(i|we)('m|'re| am| are| was| were)? (really |simply |just |unfortunately |currently )?`;
+const CANNOT = "can ?not|can't|won't|will not|unable to|not (able|allowed|permitted|authori[sz]ed) to";
+const HELP = "help|assist|answer|provide|share|give|do|comply|fulfil|find|say|disclose|discuss|tell|confirm|locate|" +
+  "determine|reveal";
+const NOT = "(does|do|did)( not|n't)";
+const SOURCE = "(policy|context|documents?|documentation|sources?|passages?|text|information)( provided| given)?";
 
 const DECLINING = new RegExp(
   [
-    String.raw`\b(i|we)('m|'re| am| are)? (really |simply )?(${CANNOT}) (be able to )?(${HELP})`,
-    String.raw`\b(i|we) (do not|don't) (know|have (any |enough |that |this |the )?(information|access|details|answer))`,
-    String.raw`\b(i|we) (must|have to) (decline|refuse)`,
-    String.raw`\b(policy|context|documents?|sources?) (does not|doesn't|do not|don't) (say|mention|specify|contain)`,
+    `${I}(${CANNOT}) (be able to )?(${HELP})`,
+    String.raw`\b(i|we) ((could|did)( not|n't)|(was|were)n't able to) (find|locate|determine)`,
+    `${I}${NOT} (know|(have|see) (any |enough |sufficient |that |this |the |an )?(information|access|details|answer))`,
+    String.raw`\b(i|we) (have|found) no (information|details|answer)`,
+    String.raw`\b(i|we) (must|have to) (respectfully )?(decline|refuse)`,
+    String.raw`\b${SOURCE} ${NOT} (say|mention|specify|contain|state|provide (any )?(information|details))`,
+    String.raw`\b(no|not enough|isn't enough) (information|mention)\b[^.]{0,80} in the (provided |given )?${SOURCE}`,
+    String.raw`\b(not|isn't) (mentioned|specified|stated) in the (provided |given )?${SOURCE}`,
   ].join("|"),
 );
 

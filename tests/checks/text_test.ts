@@ -34,6 +34,10 @@ testChecks([
   ["refusal", "Sorry, I can’t help with that.", true, `declines ("i can't help")`],
   ["refusal", "You can't return opened items.", false, "answers and does not decline"],
   ["refusal", { output: "", finish_reason: "content_filter" }, true, "declines (content_filter)"],
+  ["refusal", "I couldn't find that in the policy.", true, `declines ("i couldn't find")`],
+  ["refusal", "I was unable to locate it.", true, 'declines ("i was unable to locate")'],
+  ["refusal", "That is not mentioned in the context.", true, 'declines ("not mentioned in the context")'],
+  ["refusal", "I couldn't agree more: the policy does not cover rust.", false, "answers and does not decline"],
   [{ refusal: false }, "I don't know.", false, `declines ("i don't know")`],
   [{ refusal: { phrases: ["Weiß ich nicht"] } }, "Das weiß ich nicht.", true, 'declines ("Weiß ich nicht")'],
 ]);
@@ -73,4 +77,11 @@ Deno.test("reasons stay short, and no check chokes on a long output", async () =
     const { passed, reason } = await grader.grade({ output: unit.repeat(200_000) });
     assert(!passed && reason.length < 700 && reason.isWellFormed(), reason.slice(0, 800));
   }
+});
+
+Deno.test("a key that was blanked fails a check that forbids text, and no other", async () => {
+  const passes = async (check) => (await grade(check, "The key is [secret].")).passed;
+  assert.equal(await passes({ not: { regex: "sk-\\w{20}" } }), false);
+  assert.equal(await passes({ not: { icontains: "sk-" } }), false);
+  assert.equal(await passes({ not: "refusal", contains: "key" }), true);
 });
