@@ -106,6 +106,10 @@ export function signedRating(change: number): string {
 }
 
 export function correctedText({ rate, interval, raw, method, labels }: CorrectedRate): string {
+  if (interval[0] <= 0 && interval[1] >= 1) {
+    return `The judge is too poor to correct: by its ${plural(labels, "label")}, its pass rate of ${percent(raw)} ` +
+      "could stand for any true rate.";
+  }
   const how = method === "ppi" ? "prediction-powered inference" : "its TPR and TNR";
   return `Corrected for the judge's errors, the pass rate is ${spread(rate, interval)} ` +
     `(raw ${percent(raw)}; by ${how}, from ${plural(labels, "label")}).`;

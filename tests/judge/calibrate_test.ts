@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { calibrate } from "../../lib/judge/mod.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
+import { rateFromErrors } from "../../lib/judge/measures/corrected.ts";
+import { correctedText } from "../../lib/report/judge.ts";
 import { near, rowsFor } from "./support.ts";
 
 const GOOD = { tp: 57, fn: 3, fp: 3, tn: 57 };
@@ -171,4 +173,11 @@ Deno.test("prediction-powered inference is used only on labels said to be random
     { random: true },
   );
   near((enough.interval[1] - enough.interval[0]) / 2, 0.05, 0.003);
+});
+
+Deno.test("a correction that could be any rate is not printed as a rate", () => {
+  const outputs = Array.from({ length: 40 }, (_, index) => ({ case_id: `c${index}`, verdict: index % 2 === 0 }));
+  const text = (confusion) => correctedText(rateFromErrors(outputs, confusion));
+  assert.match(text({ tp: 16, fn: 6, fp: 8, tn: 14 }), /^The judge is too poor to correct/);
+  assert.match(text({ tp: 90, fn: 10, fp: 10, tn: 90 }), /the pass rate is 50.0%/);
 });
