@@ -5,8 +5,12 @@ import type { Answer } from "../systems/answer.ts";
 export interface Row extends Partial<Omit<Answer, "reported">> {
   passed?: boolean;
   reason?: string;
+  /** It failed, and only in a model's opinion. */
+  by_model?: true;
   error?: string;
 }
+
+export const MODEL_GRADES_NOTE = "A grade that a model gave can ask for review, and never causes a regression";
 
 /** One sample that another tool drew and graded. */
 export interface ImportedSample {

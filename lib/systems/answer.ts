@@ -32,8 +32,9 @@ export const answerSchema = z.object({
   /** Ids of the documents retrieved, best first. */
   retrieved: z.array(z.string()).optional(),
   trace_url: z.string().optional(),
-  /** A grade made elsewhere, for the `reported_pass` check. */
-  reported: z.object({ passed: z.boolean(), reason: z.string().optional() }).optional(),
+  /** A grade made elsewhere, for the `reported_pass` check. `by_model` marks a failure that only a model found. */
+  reported: z.object({ passed: z.boolean(), reason: z.string().optional(), by_model: z.boolean().optional() })
+    .optional(),
 });
 
 export type Message = z.output<typeof messageSchema>;
@@ -92,7 +93,7 @@ export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
     for (const source of [given, fromCell(given.usage), transcript]) {
       if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
     }
-    const { output, latency_s, passed, reason } = fields;
+    const { output, latency_s, passed, reason, by_model } = fields;
     const seconds = latency_s === undefined ? undefined : amount.safeParse(latency_s).data;
     return {
       ...fields,
@@ -102,7 +103,7 @@ export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
       output_tokens: fields.output_tokens ?? fields.completion_tokens,
       latency_ms: fields.latency_ms ?? (seconds === undefined ? latency_s : seconds * 1000),
       tool_calls: fromCell(fields.tool_calls),
-      reported: fields.reported ?? (passed === undefined ? undefined : { passed, reason }),
+      reported: fields.reported ?? (passed === undefined ? undefined : { passed, reason, by_model }),
     };
   },
   answerSchema.extend({
@@ -113,6 +114,6 @@ export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
     latency_ms: amount.optional(),
     tool_calls: z.array(givenToolCall).optional(),
     retrieved: names.optional(),
-    reported: z.object({ passed: flag, reason: z.string().optional() }).optional(),
+    reported: z.object({ passed: flag, reason: z.string().optional(), by_model: flag.optional() }).optional(),
   }),
 );

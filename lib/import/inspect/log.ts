@@ -3,7 +3,7 @@ import { InputError } from "../../files/errors.ts";
 import { text } from "../../files/fields.ts";
 import { digest } from "../../files/hash.ts";
 import { validate } from "../../files/validate.ts";
-import type { ImportedSample, Results, Row } from "../column.ts";
+import { type ImportedSample, MODEL_GRADES_NOTE, type Results, type Row } from "../column.ts";
 import type { Notes } from "../notes.ts";
 import { fieldsOf, listOf, mapText, parsePythonJson, textOf } from "../values.ts";
 import { readArchive } from "./archive.ts";
@@ -59,6 +59,8 @@ const logSchema = z.object({
 
 type Sample = z.output<typeof sampleSchema>;
 
+/** In a scorer's name or among its options. A log does not otherwise say that a scorer asks a model. */
+const MODEL_GRADED = /model_graded|judge|llm|(\b|_)model(_role)?\b/i;
 const FINISH_REASONS = new Map([["max_tokens", "length"], ["model_length", "length"], ["unknown", undefined]]);
 
 /** An `.eval` archive in the shape of a JSON log. One whose run never ended has only the start of its journal. */
@@ -93,7 +95,8 @@ export function inspectResults(value: unknown, file: string, options: ScoreOptio
   const scores = samples.map((sample): Scores => flatten(sample.scores ?? {}));
   const scorer = chooseScorer(scores, options, file, notes);
   const rules = scorers?.find(({ name }) => name === scorer?.split(".")[0])?.options ?? {};
-  if (scorer?.startsWith("model_graded")) notes.add(`The grades of ${scorer} are a model's, and count as they stand`);
+  const byModel = MODEL_GRADED.test([scorer, ...Object.keys(fieldsOf(rules))].join(" "));
+  if (byModel) notes.add(MODEL_GRADES_NOTE);
 
   const imported = samples.map((sample, index): ImportedSample => {
     const { id, input, choices, target } = sample;
@@ -107,10 +110,12 @@ export function inspectResults(value: unknown, file: string, options: ScoreOptio
       notes.add("Left out the parts of an input that are not text", id);
     }
     const asked = typeof input === "string" ? input : input.map((one) => ({ role: one.role, content: wordsOf(one) }));
+    const grade = error ? {} : gradeOf(score, options, file);
+    if (byModel && grade.passed === false) grade.by_model = true;
     return {
       testCase: { id, input: asked, choices: choices ?? undefined, target: target || undefined },
       grading: scorer === undefined ? null : digest([scorer, rules, asked, choices, target]),
-      row: error ? { error } : { ...answerOf(sample, model), ...gradeOf(score, options, file) },
+      row: error ? { error } : { ...answerOf(sample, model), ...grade },
     };
   });
   return {

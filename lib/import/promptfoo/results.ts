@@ -3,10 +3,9 @@ import { InputError } from "../../files/errors.ts";
 import { digest } from "../../files/hash.ts";
 import { validate } from "../../files/validate.ts";
 import { asText } from "../../systems/template.ts";
-import type { Column, Results, Row } from "../column.ts";
+import { type Column, MODEL_GRADES_NOTE, type Results, type Row } from "../column.ts";
 import type { Notes } from "../notes.ts";
 import { type Fields, fieldsOf, listOf, mapText, textOf } from "../values.ts";
-
 import { caseOf, gradingOf, idsOf, inheritedOf, type TestIdentity } from "./identity.ts";
 
 const count = z.number().nonnegative().nullish().catch(undefined);
@@ -46,7 +45,8 @@ const resultSchema = z.object({
 
 type Result = z.output<typeof resultSchema>;
 
-const MODEL_GRADED = /rubric|model-graded|factuality|g-eval|relevance|context-|select-best/;
+const MODEL_GRADED =
+  /rubric|model-graded|factuality|g-eval|relevance|context-|select-best|goal-success|moderation|classifier|^(not-)?pi$/;
 /** Variables that promptfoo adds while it runs, and which differ from run to run. */
 const RUNTIME_VARIABLE = /^(__|_conversation$|sessionId$)/;
 
@@ -78,9 +78,7 @@ export function promptfooResults(value: unknown, file: string, mask: (text: stri
     if (unchecked) {
       notes.add("A test with no assertion passes in promptfoo whatever it answers, and is ungated here", id);
     }
-    if (test.assert.some((assertion) => MODEL_GRADED.test(textOf(fieldsOf(assertion).type) ?? ""))) {
-      notes.add("Some grades are a model's, and count as they stand", id);
-    }
+    if (leavesOf(test.assert).some(isModelGraded)) notes.add(MODEL_GRADES_NOTE, id);
     const key = result.promptIdx?.toString() ?? JSON.stringify([provider, prompt]);
     columns.getOrInsertComputed(key, () => ({ provider, prompt, samples: [] })).samples.push({
       testCase: caseOf(id, test),
@@ -120,6 +118,7 @@ function rowOf(result: Result): Row {
     output: asText(response?.output),
     passed: success,
     reason: success ? undefined : textOf(gradingResult?.reason) ?? error ?? undefined,
+    by_model: (!success && failedByModel(result)) || undefined,
     finish_reason: response?.finishReason ?? undefined,
     // A cache hit's tokens and time are not those of a call, and promptfoo writes an unknown cost as zero.
     input_tokens: cached ? undefined : response?.tokenUsage?.prompt ?? undefined,
@@ -132,11 +131,33 @@ function rowOf(result: Result): Row {
 /** promptfoo counts a grader that gave no verdict as a failed assertion. Beside a true failure it changes nothing. */
 function graderOutage({ success, gradingResult, testCase }: Result): string | undefined {
   if (success || !gradingResult) return undefined;
-  const parts = listOf(gradingResult.componentResults ?? gradingResult).map(fieldsOf);
-  const failed = parts.filter((part) => !part.pass && !part.componentResults);
+  const failed = failedParts(gradingResult);
   const outages = failed.filter(({ metadata, reason }) =>
     fieldsOf(metadata).graderError || /^(API (call )?error|Could not extract JSON from)/.test(textOf(reason) ?? "")
   );
   const decisive = outages.length === failed.length || typeof testCase?.threshold === "number";
   return outages[0] && decisive ? textOf(outages[0].reason) ?? "no verdict" : undefined;
+}
+
+/** Whether the test might have passed but for its model-graded assertions. */
+function failedByModel({ gradingResult, testCase }: Result): boolean {
+  const failed = failedParts(gradingResult).flatMap((part) => part.assertion ?? []);
+  // Where the file does not say which assertion failed, any of them may have.
+  if (failed.length === 0) return leavesOf(testCase?.assert).some(isModelGraded);
+  return typeof testCase?.threshold === "number" ? failed.some(isModelGraded) : failed.every(isModelGraded);
+}
+
+function failedParts(grading: Result["gradingResult"]): Fields[] {
+  return listOf(grading?.componentResults ?? grading).map(fieldsOf).filter((part) =>
+    !part.pass && !part.componentResults
+  );
+}
+
+/** Assertions, with those of each set in its place. */
+function leavesOf(assertions: unknown): unknown[] {
+  return listOf(assertions).flatMap((one) => fieldsOf(one).assert ? leavesOf(fieldsOf(one).assert) : [one]);
+}
+
+function isModelGraded(assertion: unknown): boolean {
+  return MODEL_GRADED.test(textOf(fieldsOf(assertion).type) ?? "");
 }
