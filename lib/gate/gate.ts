@@ -10,6 +10,7 @@ import { lookAtHeldOut, type Overfitting, overfittingFindings } from "./holdout/
 import { sampleSplit, type SplitCase } from "./holdout/split.ts";
 import { strangerChange } from "./identity.ts";
 import { judgeCandidate } from "./judging.ts";
+import { capModelGrades } from "./model_grades.ts";
 import { notesOn } from "./notes.ts";
 import { changedIdentity, missingSamples } from "./problems.ts";
 import type { GateResult } from "./result.ts";
@@ -66,6 +67,7 @@ async function sampleAndDecide(setup: Setup, options: GateOptions, store: Store 
 
   const settings = { ...setup.settings, same_system: setup.settings.same_system && strangers.length === 0 };
   const result = { ...summarise({ ...setup, settings }, trials), ...sourcesOf(sampler) };
+  result.findings = await capModelGrades(result.findings, { ...setup, settings });
   const allowed = [...setup.allowed, ...strangers];
   const missing = missingSamples(sampler, trials.filter((trial) => !trial.candidate[0] && trial.closed !== "budget"));
   if (missing) {
