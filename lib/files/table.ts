@@ -14,7 +14,7 @@ export function columnName(heading: string): string {
 
 /** Reads CSV or TSV. The header is the first row that names one of `keys`, and its separator is the table's. */
 export function readTable(file: string, keys: readonly string[]): Row[] {
-  const text = readText(file);
+  const text = withoutPadding(readText(file), keys, file);
   const { delimiter, index: headerIndex, cells } = findHeader(text, keys, file);
   const names = cells.map(columnName);
   const rows: Row[] = [];
@@ -49,6 +49,13 @@ export function readTable(file: string, keys: readonly string[]): Row[] {
     },
   });
   return rows;
+}
+
+/** Where the header has a space after each separator, that space is part of the separator in every row. */
+function withoutPadding(text: string, keys: readonly string[], file: string): string {
+  const { delimiter, cells: [, ...rest] } = findHeader(text, keys, file);
+  if (rest.length === 0 || !rest.every((cell) => cell.startsWith(" "))) return text;
+  return text.replace(new RegExp(`(?:([${delimiter}]) *|^)("[^"]*(?:""[^"]*)*")?`, "gm"), "$1$2");
 }
 
 /** A table's separator, and the position and cells of its header. */
