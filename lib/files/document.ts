@@ -60,10 +60,11 @@ function parseYaml(text: string, file: string): Document {
     return { line, depth };
   };
   try {
-    // YAML reads `007` as 7 and `1.10` as 1.1. Where text is meant, the user's own spelling is the value.
+    // YAML reads `007` as 7 and `True` as true. Where text is meant, the user's own spelling is the value.
     visit(tree, {
       Scalar(role, scalar, parents) {
-        if (role === "key" || typeof scalar.value !== "number" || scalar.source === String(scalar.value)) return;
+        if (role === "key" || !["number", "boolean"].includes(typeof scalar.value)) return;
+        if (scalar.source === String(scalar.value)) return;
         const pair = parents.at(isSeq(parents.at(-1)) ? -2 : -1) as { key?: unknown };
         if (isScalar(pair?.key) && TEXT_KEYS.test(String(pair.key.value))) scalar.value = scalar.source;
       },
@@ -74,4 +75,4 @@ function parseYaml(text: string, file: string): Document {
   }
 }
 
-const TEXT_KEYS = /^((case_|item_)?id|input|output|expected|group|tags|(equals|one_of|i?contains(_all|_any)?))$/;
+const TEXT_KEYS = /^((case_|item_)?id|input|output|expected|group|tags|(i?equals|one_of|i?contains(_all|_any)?))$/;

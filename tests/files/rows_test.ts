@@ -21,6 +21,7 @@ Deno.test("a table reads the same however it was saved", () => {
     plain: `id,input\n007,"café, s'il vous plaît"\n8,"two\nlines"\n`,
     "BOM and CRLF": `\uFEFFid,input\r\n007,"café, s'il vous plaît"\r\n8,"two\r\nlines"\r\n`,
     semicolons: `sep=;\nid;input\n007;café, s'il vous plaît\n8;"two\nlines"`,
+    "a space after each comma": `id, input\n007, "café, s'il vous plaît"\n8, "two\nlines"\n`,
     tabs: `id\tinput\n007\tcafé, s'il vous plaît\n8\t"two\nlines"`,
     "title, empty rows and capitals":
       `Our cases, May,\n,,\n ID ,Input,\n\n007,"café, s'il vous plaît",\n,,\n8,"two\nlines",\n\n`,
@@ -38,6 +39,10 @@ Deno.test("rows know their lines, past titles and cells of several lines", () =>
 Deno.test("YAML keeps the spelling of ids and expected text, and of nothing else", () => {
   const [row] = values(read("a.yaml", "- { id: 007, expected: 1.10, tags: [01], amount: 1.10 }"));
   assert.deepEqual(row, { id: "007", expected: "1.10", tags: ["01"], amount: 1.1 });
+  assert.deepEqual(values(read("a.yaml", "- { expected: True, holdout: True }")), [{
+    expected: "True",
+    holdout: true,
+  }]);
 });
 
 Deno.test("a file that cannot be read says where and why", () => {
