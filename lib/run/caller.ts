@@ -130,11 +130,13 @@ export class Caller {
       throw new CallError(`the output is over the limit of ${LIMITS.output_characters} characters`, "rejected");
     }
     if (answer.tool_calls || answer.trace_url || answer.retrieved || answer.reported) {
-      const clean = (_: string, value: unknown) => typeof value === "string" ? this.#withoutSecrets(value) : value;
-      return JSON.parse(JSON.stringify(answer, clean));
+      // Each string of the JSON by itself, so that the names of fields are cleaned too.
+      const clean = (quoted: string) => JSON.stringify(this.#withoutSecrets(JSON.parse(quoted)));
+      return JSON.parse(JSON.stringify(answer).replace(/"[^"\\]*(?:\\.[^"\\]*)*"/g, clean));
     }
     answer.output = this.#withoutSecrets(answer.output);
     answer.model &&= this.#withoutSecrets(answer.model);
+    answer.finish_reason &&= this.#withoutSecrets(answer.finish_reason);
     return answer;
   }
 
