@@ -121,7 +121,9 @@ async function grade(answer: Answer, testCase: Case, sheet: Sheet): Promise<Samp
   if (graders.length === 0) return sample;
 
   const lastCall = answer.tool_calls?.at(-1);
-  const unanswered = UNANSWERED.get(answer.finish_reason)?.(`${lastCall?.name} with ${quote(lastCall?.arguments)}`);
+  const unanswered = answer.finish_reason === "length" && answer.output.trim() === "" && !lastCall
+    ? "reached the token limit before it said anything"
+    : UNANSWERED.get(answer.finish_reason)?.(`${lastCall?.name} with ${quote(lastCall?.arguments)}`);
   if (unanswered) grades.push({ check: "answered", passed: false, reason: unanswered });
   for (const { name, grade } of graders) {
     const pending = grade(answer, testCase);
