@@ -3,7 +3,7 @@ import { percent } from "../../lib/files/words.ts";
 import { seededRandom, wilsonInterval } from "../../lib/mod.ts";
 import { accuses, PROFILES } from "../support/overfitting.ts";
 
-const trials = Number(Deno.args[1] ?? 2000);
+const trials = Number(Deno.args[1] ?? 1000);
 const random = seededRandom(1);
 console.log("| cases | tuned prompt caught | honest gain accused |\n| --- | --- | --- |");
 for (const [name, profile] of Object.entries(PROFILES)) {
