@@ -15,7 +15,7 @@ const pages = globSync(["README.md", "CHANGELOG.md", "docs/*.md"], { cwd: REPOSI
     .map(([, language, file, code]) => ({ language, file, code }));
   return { name, text, blocks };
 });
-const COMMAND = /(?:\berrorbar|deno task) (?!bench|test|schema)([a-z]+)((?: +[^\s`#|&;]+)*)/g;
+const COMMAND = /(?:\berrorbar|deno task) (?!bench|test|schema|errorbar)([a-z]+)((?: +[^\s`#|&;]+)*)/g;
 
 for (const { name, blocks } of pages.filter(({ blocks }) => blocks.some(({ language }) => language === "console"))) {
   Deno.test(`the transcripts in ${name} are true`, async () => {
@@ -68,7 +68,7 @@ Deno.test("every piece of a suite in the manual is valid", () => {
   let checked = 0;
   for (const { name, blocks } of pages) {
     for (const { code } of blocks.filter(({ language }) => language === "yaml")) {
-      const value = parse(code);
+      const value = parse(code) ?? {};
       const cases = [Array.isArray(value) ? value : value.cases ?? []].flat().filter((entry) => entry.id !== undefined);
       const isSuite = Object.keys(value).some((key) => key in suiteSchema.shape) &&
         !("jobs" in value || "extends" in value);
