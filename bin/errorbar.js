@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The command as npm installs it: runs errorbar on the Deno that npm installed beside it.
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 import process from "node:process";
@@ -18,9 +19,11 @@ function findDeno() {
 }
 
 const main = fileURLToPath(new URL("../dist/ci/main.js", import.meta.url));
+// Deno looks for configuration beside the script, and the imports of the project's suites are in the project's.
+const config = ["deno.json", "deno.jsonc"].filter(existsSync).slice(0, 1).map((file) => `--config=${file}`);
 const child = spawn(
   findDeno(),
-  ["run", "-A", "--no-lock", "--node-modules-dir=manual", main, ...process.argv.slice(2)],
+  ["run", "-A", "--no-lock", "--node-modules-dir=manual", ...config, main, ...process.argv.slice(2)],
   {
     stdio: "inherit",
     env: {

@@ -31,6 +31,8 @@ export async function routeInto(project: string): Promise<Route> {
     tasks: { errorbar: task },
     imports: { errorbar: `${home}/lib/mod.ts` },
     links: [home],
+    // Left alone, Deno takes Node's types from a library that brings older ones.
+    compilerOptions: { types: [JSON.parse(Deno.readTextFileSync(join(HOME, "deno.json"))).imports["@types/node"]] },
     nodeModulesDir: "none",
   };
   if (!home.startsWith("../")) {
