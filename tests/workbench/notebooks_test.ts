@@ -201,7 +201,7 @@ Deno.test("any error fails the run and leaves that notebook as it was", async ()
 });
 
 Deno.test("a type error in a cell fails --check", async () => {
-  using home = workspace({ mistyped: notebookOf(`const runs = 10;`, `const name: string = runs;`) });
+  using home = workspace({ mistyped: notebookOf(`import { charts } from "errorbar";`, `() => charts.floor("ten");`) });
   const { code, output } = await home.execute("--check");
   assert.equal(code, 1);
   assert.match(output, /not assignable[^]*mistyped\.ipynb/);

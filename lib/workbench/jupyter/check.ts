@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import * as z from "zod";
 import { InputError, messageOf } from "../../files/errors.ts";
 import { readText } from "../../files/text.ts";
@@ -17,13 +17,19 @@ export async function typeErrors(files: readonly string[], signal?: AbortSignal)
     cleanup.defer(() => Deno.removeSync(path));
   }
   const args = ["check", "--quiet", ...modules.map(({ path }) => path)];
-  const cwd = join(modules[0]!.path, "..");
+  const cwd = dirname(modules[0]!.path);
   const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd, signal, env: { NO_COLOR: "1" } })
     .output();
   signal?.throwIfAborted();
-  return success
-    ? null
-    : new TextDecoder().decode(stderr).replace(/file:\S*\/\.([^/\s]+\.ipynb)\.ts[:\d]*/g, "$1").trim();
+  return success ? null : aboutCells(new TextDecoder().decode(stderr));
+}
+
+/** Deno checks the library too, against whichever types of Node the project has. Those errors are not the cells'. */
+function aboutCells(said: string): string | null {
+  const cellsModule = /file:\S*\/\.([^/\s]+\.ipynb)\.ts[:\d]*/g;
+  const complaints = said.split("\n\n").filter((complaint) => complaint.match(cellsModule));
+  if (complaints.length > 0) return complaints.join("\n\n").replace(cellsModule, "$1");
+  return said.includes("Type checking failed") ? null : said.trim();
 }
 
 function codeOf(file: string): string {
