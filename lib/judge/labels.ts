@@ -1,10 +1,12 @@
 import { dirname } from "node:path";
 import * as z from "zod";
 import { InputError, messageOf, unknownName } from "../files/errors.ts";
+import { digest } from "../files/hash.ts";
+import type { Row } from "../files/rows.ts";
 import { exists } from "../files/text.ts";
 import { validate } from "../files/validate.ts";
 import { groupsOf } from "../stats/agreement/estimate.ts";
-import { cell, type Opinion, opinionsOf, readTable, type Table } from "./tables.ts";
+import { cell, type Fields, type Opinion, opinionsOf, readTable, type Table } from "./tables.ts";
 import { spell } from "./values.ts";
 
 const SOURCES = ["human", "reference", "model"] as const;
@@ -49,7 +51,7 @@ export type Label = z.output<typeof labelSchema>;
 export function readLabels(file: string): Label[] {
   const table = exists(file) ? readTable(file) : undefined;
   if (!table?.rows.some(({ value }) => "label" in value)) return [];
-  const labels = labelsOf(table).filter(({ value }) => value);
+  const labels = labelsOf(withItemIds(table)).filter(({ value }) => value);
   const hasRatings = labels.some(({ value }) => value!.kind === "scale");
   // A bare 1 is a pass, unless it stands among ratings or errorbar wrote it: errorbar spells passes out.
   const bareKind = ({ fields }: Opinion) => hasRatings || (fields.at && fields.label === 1) ? "scale" : "pass_fail";
@@ -59,6 +61,27 @@ export function readLabels(file: string): Label[] {
     label: spell(label.value!.score, label.value!.kind ?? bareKind(label)) as Label["label"],
     source: sourceOf(label),
   }));
+}
+
+/** A row may name its output by its case and its text. Where a case has several, the text tells them apart. */
+function withItemIds({ file, rows }: Table): Table {
+  const isBare = ({ value }: Row) => !("item_id" in value || "id" in value) && cell(value, "case_id") !== "";
+  const ids = new Map<Row, string>();
+  for (const [id, same] of Map.groupBy(rows.filter(isBare), ({ value }) => cell(value, "case_id"))) {
+    const texts = same.map(({ value }) => digest(textsIn(value)));
+    const isOne = new Set(texts).size === 1;
+    same.forEach((row, index) => ids.set(row, isOne ? id : `${id}#${texts[index]}`));
+  }
+  const named = (row: Row) => ({ value: { ...row.value, item_id: ids.get(row) }, line: row.line });
+  return { file, rows: rows.map((row) => ids.has(row) ? named(row) : row) };
+}
+
+/** The output, or the pair, that a row spells out. */
+export function textsIn(fields: Fields): string[] | undefined {
+  const columns = [["output_a", "output_b"], ["output"]].find((names) =>
+    names.every((name) => fields[name] !== undefined)
+  );
+  return columns?.map((name) => cell(fields, name));
 }
 
 /** Adds one label to a JSONL file and has it on disk before returning. */

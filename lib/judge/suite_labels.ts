@@ -1,10 +1,12 @@
 import type { Baseline } from "../gate/baseline.ts";
 import type { Suite } from "../suite/suite.ts";
 import { briefOf, type Exhibit, exhibitOf, judgeOf } from "./exhibit.ts";
-import { labelsOf } from "./labels.ts";
+import { labelsOf, textsIn } from "./labels.ts";
 import { criteriaFor } from "./prompt.ts";
 import { queued } from "./queue.ts";
-import { cell, type Fields, type Opinion, type Table } from "./tables.ts";
+import { cell, type Opinion, type Table } from "./tables.ts";
+
+const EXHIBIT_ID = /#[\da-f]{12}$/;
 
 /** A suite's labels of one form, and the outputs that they are about. */
 export interface Labelled {
@@ -28,7 +30,9 @@ export function findLabelled(
     const case_id = cell(row.value, "case_id"), testCase = cases.get(case_id), texts = textsIn(row.value);
     const own = testCase && texts && exhibitOf(suite, testCase, texts.map((output) => ({ output })));
     if (own) exhibits.set(own.id, own);
-    const item_id = cell(row.value, "item_id") || own?.id || (case_id && `${case_id} (row ${row.line})`);
+    // An id of errorbar's is tied to the case's input at the time. Any other is the user's own numbering.
+    const given = cell(row.value, "item_id");
+    const item_id = (EXHIBIT_ID.test(given) ? given : own?.id) || given || (case_id && `${case_id} (row ${row.line})`);
     return { value: { ...row.value, item_id }, line: row.line };
   });
   const all = labelsOf({ file: table.file, rows }).filter(({ value }) => value);
@@ -38,11 +42,4 @@ export function findLabelled(
     return { labels, exhibits: found.filter(({ texts }) => texts.length > 1 === pairs) };
   };
   return { outputs: form(false), pairs: form(true) };
-}
-
-function textsIn(fields: Fields): string[] | undefined {
-  const columns = [["output_a", "output_b"], ["output"]].find((names) =>
-    names.every((name) => fields[name] !== undefined)
-  );
-  return columns?.map((name) => cell(fields, name));
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readLabels } from "../../lib/judge/labels.ts";
 import { labelFor, labellingQueue } from "../../lib/mod.ts";
 import { fair, said, scene } from "./scene.ts";
 import { near } from "./support.ts";
@@ -84,4 +85,12 @@ Deno.test("the commands calibrate two plain files, and a suite whose gate then t
   );
   files.write("outputs.jsonl", cases.map(({ id }) => ({ case_id: id, output: "poor" })));
   assert.match((await files.run(["gate", "suite.yaml"])).stdout, /^REVIEW[^]*Judge \(trusted\)/);
+});
+
+Deno.test("labels given by case and text are read with ids of the user's own, or with none", async () => {
+  await using it = scene({ cases: 3 });
+  const numbered = it.labels().map((label, index) => ({ item_id: index + 1, ...label }));
+  assert.equal((await it.calibrate(numbered)).calibration.n, 6);
+  it.files.write("labels.jsonl", [...it.labels(), { item_id: "later", label: "pass" }]);
+  assert.equal(readLabels(it.files.path("labels.jsonl")).length, 7);
 });
