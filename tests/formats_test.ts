@@ -1,0 +1,81 @@
+// Files that users have stored must go on opening. A failure here asks for a new format version, not for new fixtures.
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { readRecord, standingOf } from "../lib/judge/record.ts";
+import * as errorbar from "../lib/mod.ts";
+import { Recording } from "../lib/run/recording.ts";
+import { Traces } from "../lib/systems/agent/traces.ts";
+import { project, REPOSITORY } from "./support/project.ts";
+
+const plain = (value) => JSON.parse(JSON.stringify(value));
+const outputsOf = ({ cases }) => cases.map(({ id, samples }) => [id, samples.map(({ output }) => output)]);
+const OUTPUTS = [["a", ["ok, says the mock"]], ["b", ["no, says the mock"]]];
+
+/** Runs a test on a copy of the fixtures. Nothing listens at their endpoint, so a sample that is not found is lost. */
+function onFixtures(name, test) {
+  Deno.test(`version 1: ${name}`, async () => {
+    using files = project();
+    cpSync(join(REPOSITORY, "tests/fixtures/v1"), files.folder, { recursive: true });
+    const suite = await errorbar.loadSuite(files.path("suite.yaml"));
+    const baseline = errorbar.readBaseline(errorbar.baselinePath(suite));
+    const rows = (name) => files.read(name).trim().split("\n").map((line) => JSON.parse(line));
+    const gate = (options) => errorbar.runGate(suite, baseline, { retryMs: 1, ...options });
+    await test({ files, suite, baseline, rows, gate });
+  });
+}
+
+onFixtures("a baseline is read whole, and its revisions and verdicts still stand", async (it) => {
+  errorbar.writeBaseline(it.files.path("again.jsonl"), it.baseline);
+  assert.deepEqual(it.rows("again.jsonl"), it.rows("baselines/demo.jsonl"));
+  assert.deepEqual(plain(await errorbar.updateBaseline(it.suite, it.baseline, { retryMs: 1 })), plain(it.baseline));
+});
+
+onFixtures("a recording is read whole, and replays", async ({ files, rows, gate }) => {
+  const result = await gate();
+  assert.deepEqual([outputsOf(result), result.replayed, result.unpaired], [OUTPUTS, 2, []]);
+  const stored = rows("recording.jsonl");
+  new Recording(files.path("recording.jsonl")).save();
+  assert.deepEqual(rows("recording.jsonl"), stored);
+});
+
+onFixtures("the store gives its runs, and its samples and verdicts by their keys", async ({ files, gate }) => {
+  const store = new errorbar.Store(files.path("store"));
+  try {
+    assert.deepEqual(errorbar.listRuns(store).map(({ kind }) => kind), ["baseline", "gate"]);
+    assert.deepEqual(plain(errorbar.readRun(store, 2)), JSON.parse(files.read("result.json")).suites[0]);
+    const result = await gate({ store, mode: "live" });
+    assert.deepEqual([outputsOf(result), result.cached, result.calls], [OUTPUTS, 2, 0]);
+    assert.deepEqual([result.judge.cached, result.judge.unscored], [2, 0]);
+  } finally {
+    store.close();
+  }
+});
+
+onFixtures("a shard merges", async ({ files, suite, baseline, gate }) => {
+  const result = await gate(
+    await errorbar.mergeShards(suite, baseline, { mode: "live", folder: files.path("shards") }),
+  );
+  assert.deepEqual([outputsOf(result), result.judge.unscored], [OUTPUTS, 0]);
+});
+
+onFixtures("a result makes a report", async ({ files }) => {
+  const results = errorbar.readResults(files.path("result.json"));
+  assert.deepEqual(outputsOf(results[0]), OUTPUTS);
+  assert.match(errorbar.toMarkdown(errorbar.gateReport(results[0])), /INCONCLUSIVE[^]*mock-judge/);
+  assert((await errorbar.htmlReport(results)).includes("INCONCLUSIVE: demo"));
+});
+
+onFixtures("a calibration record is read whole, and is still of this judge", ({ files, suite }) => {
+  const record = readRecord(errorbar.calibrationPath(suite));
+  assert.deepEqual(record, JSON.parse(files.read("baselines/demo.calibration.json")));
+  const { findings } = standingOf(record, { config: suite.judge, answered_by: [["mock-judge-1"]] }, "outputs");
+  assert.deepEqual(findings.confusion, { tp: 1, fn: 0, fp: 0, tn: 1 });
+});
+
+onFixtures("labels, looks and tool traces are read whole", async ({ files, suite, rows }) => {
+  assert.deepEqual(plain(errorbar.readLabels(errorbar.labelsPath(suite))), rows("labels.jsonl"));
+  assert.deepEqual(plain(errorbar.readLooks(errorbar.looksPath(suite))), rows("baselines/demo.looks.jsonl"));
+  const agent = await errorbar.loadSuite(files.path("agent.yaml"));
+  assert.deepEqual(new Traces(agent).of(agent.cases[0]), rows("agent.traces.jsonl")[1].traces);
+});
