@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { globSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { result, results } from "../import/support.ts";
+import { said } from "../judge/scene.ts";
+import { completion, mockEndpoint } from "../support/endpoint.ts";
+import { okCases, project } from "../support/project.ts";
+
+/** It has no vendor's prefix, so only its place in the environment gives it away. */
+const KEY = "planted7f3a9c1e5b2d8046";
+
+/** An HTML report holds its cases as gzip in Base64. */
+const unpacked = (text) =>
+  text.replace(/H4sI[\w+/=]+/g, (packed) => gunzipSync(Buffer.from(packed, "base64")).toString());
+
+/** A server that repeats the request's credentials in every part of its reply. */
+function careless(text, { model }, request) {
+  const header = request.headers.get("authorization");
+  assert.equal(header, `Bearer ${KEY}`);
+  if (model === "judge") return said(JSON.parse(text).answer.includes("ok") ? "pass" : "fail", `sent with ${header}`);
+  if (text.startsWith("refused")) return Response.json({ error: { message: `bad key ${KEY}` } }, { status: 401 });
+  const call = { id: "1", function: { name: "echo", arguments: JSON.stringify({ header, [KEY]: 1 }) } };
+  const more = text.endsWith("q0") ? { tool_calls: [call] } : { finish_reason: KEY };
+  return completion(`${text.startsWith("worse") ? "no" : "ok"}, ${KEY}`, { model: `mock for ${KEY}`, ...more });
+}
+
+Deno.test("a key that the endpoint repeats is in no file and no output of any command", async () => {
+  await using mock = mockEndpoint(careless);
+  const suite = (prompt, more) => ({
+    name: "demo",
+    system: { model: "mock", base_url: mock.url, prompt: `${prompt} {{ input }}` },
+    cases: "cases.jsonl",
+    checks: [{ contains: "ok" }],
+    judge: { models: [{ model: "judge", base_url: mock.url }], rubric: { criteria: { quality: "It is good." } } },
+    ...more,
+  });
+  const cases = okCases(8, () => ({ expected: undefined }));
+  using given = project({
+    "chat.json": [{ role: "user", content: `Is ${KEY} valid?` }, { role: "assistant", content: `Yes, ${KEY}.` }],
+    "promptfoo.json": results([
+      result(`about ${KEY}`, false, { response: { output: KEY }, gradingResult: { reason: KEY } }),
+      result("down", false, { failureReason: 2, error: `bad key ${KEY}` }),
+    ]),
+  });
+  using files = project({
+    "good.yaml": suite("good"),
+    "worse.yaml": suite("worse", { recording: "recording.jsonl" }),
+    "refused.yaml": suite("refused"),
+    "cases.jsonl": cases,
+    "labels.jsonl": cases.flatMap(({ id }) =>
+      [["ok", "pass"], ["no", "fail"]].map(([output, label]) => ({ case_id: id, output, label }))
+    ),
+  });
+  const exports = (name) => `--json ${name}.json --markdown ${name}.md --junit ${name}.xml`;
+  const commands = [
+    [0, "baseline good.yaml --runs 2"],
+    [0, "calibrate good.yaml --json calibration.json"],
+    [1, `gate worse.yaml --record ${exports("worse")}`],
+    [3, `gate refused.yaml ${exports("refused")}`],
+    [3, "baseline refused.yaml --baseline none.jsonl"],
+    [0, "gate good.yaml --shard 1/1"],
+    [0, "gate good.yaml --merge"],
+    [0, "report 2 --out worse.html"],
+    [0, "upkeep good.yaml --json upkeep.json"],
+    [0, "label good.yaml --export sheet.csv"],
+    [0, "add good.yaml worse.json --case c0 --id again"],
+    [0, "add good.yaml", given.path("chat.json")],
+    [0, "import --name imported", given.path("promptfoo.json")],
+  ];
+  for (const [expected, line, ...paths] of commands) {
+    const { code, output } = await files.run([...line.split(" "), ...paths], { OPENAI_API_KEY: KEY });
+    assert.equal(code, expected, `${line}\n${output}`);
+    assert(!output.includes(KEY), line);
+  }
+
+  const written = globSync(["**/*.*", ".errorbar/**/*.*"], { cwd: files.folder });
+  assert.deepEqual(written.filter((name) => unpacked(files.read(name)).includes(KEY)), []);
+  // The key did come back by each way, or its absence would show nothing.
+  const blanked = written.filter((name) => unpacked(files.read(name)).includes("[secret]")).join(" ");
+  const stems = "store.sqlite shards demo.jsonl recording worse.json refused.json worse.html sheet.csv cases imported";
+  for (const stem of stems.split(" ")) assert(blanked.includes(stem), stem);
+  assert.match(files.read("worse.json"), /sent with Bearer \[secret\]/);
+});
