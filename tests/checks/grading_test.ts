@@ -80,3 +80,9 @@ Deno.test("revisions follow what is checked, and are the ones that stored baseli
     "7ca251663aea0cda9227",
   );
 });
+
+Deno.test("a sample that reached its token limit with nothing said fails a check that only forbids", async () => {
+  const passes = async (output) =>
+    (await grade({ not: { contains: "x" } }, { output, finish_reason: "length" })).passed;
+  assert.deepEqual([await passes(""), await passes("So far")], [false, true]);
+});

@@ -1,3 +1,4 @@
+import { redactor } from "../../files/secrets.ts";
 import type { Suite } from "../../suite/suite.ts";
 import type { Ladder } from "../agent/ladder.ts";
 import { DEFAULT_TIMEOUT_S, type System } from "../system.ts";
@@ -14,7 +15,7 @@ export function commandSystem(suite: Suite, ladder?: Ladder): Promise<System> {
   const server = persistent ? new Persistent(command, children, timeout) : undefined;
   const seen = visibleCode(command, suite, sources === undefined ? "around" : "named");
   const code: Code = {
-    label: command.join(" "),
+    label: redactor()(command.join(" ")),
     seen: seen && [seen, persistent, reply],
     // The time limit is kept here, where the child's stderr can be reported with it.
     timeout: Infinity,

@@ -15,6 +15,7 @@ import { readBounded, readReply } from "./reply.ts";
 const VARIABLE = /\$\{(\w+)\}/g;
 const LONE_FIELD = /^\{\{\s*([\w.]+)\s*\}\}$/;
 const CREDENTIAL = /auth|key|token|secret|cookie|password/i;
+const URL_CREDENTIAL = /[?&](?:[\w-]*(?:key|token|secret|pass(?:word)?)|auth|code|sig|signature)=([^&#]+)/gi;
 
 const valueOf = (variable: string) => Deno.env.get(variable)?.trim() ?? "";
 const expand = (text: string) => text.replace(VARIABLE, (_, variable) => valueOf(variable));
@@ -29,6 +30,7 @@ export function httpSystem(suite: Suite): Promise<System> {
   const variables = [url, ...Object.values(headers)].flatMap(variablesIn);
   const unset = variables.find((variable) => !valueOf(variable));
   const credentials = Object.entries(headers).filter(([name]) => CREDENTIAL.test(name)).map(([, value]) => value);
+  const inUrl = Array.from(url.matchAll(URL_CREDENTIAL), (match) => match[1]!);
   let prepared: Headers | undefined;
 
   async function call(testCase: Case, signal: AbortSignal): Promise<Answer> {
@@ -54,7 +56,7 @@ export function httpSystem(suite: Suite): Promise<System> {
     // Nothing of a service can be seen but what `sources` lists.
     seen: sources === undefined ? null : [url, method, headers, body, reply],
     endpoint: digest([address, sent.filter(([name]) => !CREDENTIAL.test(name))]),
-    secrets: credentials.flatMap((value) => [expand(value), ...variablesIn(value).map(valueOf)]),
+    secrets: [...credentials, ...inUrl].flatMap((value) => [expand(value), ...variablesIn(value).map(valueOf)]),
     timeout,
     call: (testCase, { signal }) => call(testCase, signal),
   }, suite);
