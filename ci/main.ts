@@ -1,5 +1,4 @@
 // The errorbar command. Each file beside this one is a command; this one picks it and owns the exit code.
-import { setFlagsFromString } from "node:v8";
 import { InfraError, InputError, messageOf, unknownName } from "../lib/mod.ts";
 import type { Command } from "./support/command.ts";
 import { userFolder } from "./support/invocation.ts";
@@ -57,10 +56,6 @@ function fail(error: unknown): never {
 
 // `deno task` starts in the folder of deno.json, and paths are meant from where the user stands.
 Deno.chdir(userFolder() || ".");
-
-// V8 lets the heap grow to four times what is live before it collects, which a CI runner's memory pays for.
-setFlagsFromString("--heap-growing-percent=25");
-setFlagsFromString("--semi-space-growth-factor=1");
 
 const interrupt = new AbortController();
 for (const name of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {

@@ -8,7 +8,7 @@ import type { Change } from "./identity.ts";
 import type { Trial } from "./trial.ts";
 
 /** The command line that does something for a suite, to be copied from a report. */
-export function commandFor(command: string, suite: Suite, tier: Tier, flags = ""): string {
+function commandFor(command: string, suite: Suite, tier: Tier, flags = ""): string {
   const file = suite.file === undefined ? "SUITE" : relative(Deno.cwd(), suite.file);
   const path = /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
   return `\`${

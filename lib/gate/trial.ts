@@ -6,7 +6,7 @@ import type { Baseline } from "./baseline.ts";
 import type { Evidence, Outcome, Settings } from "./decide/evidence.ts";
 
 /** The slice under which held-out cases are totalled. */
-export const HELD_OUT = "held-out";
+const HELD_OUT = "held-out";
 
 /** One case in one run of the gate, with its samples on both sides. */
 export interface Trial {

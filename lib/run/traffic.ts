@@ -1,3 +1,4 @@
+import { median } from "simple-statistics";
 import { Pace } from "./pace.ts";
 
 const FIRST_WIDTH = 8;
@@ -68,10 +69,9 @@ export class Traffic {
   #consider(latency: number): void {
     if (this.#latencies.push(latency) < 3 * this.width) return;
     // The first third were sent before the last change of width.
-    const settled = this.#latencies.splice(0).slice(this.width).sort((a, b) => a - b);
-    const median = settled[settled.length >> 1]!;
-    this.#usualLatency ??= median;
-    const slowed = median > this.#usualLatency * TOLERATED_SLOWING;
+    const usual = median(this.#latencies.splice(0).slice(this.width));
+    this.#usualLatency ??= usual;
+    const slowed = usual > this.#usualLatency * TOLERATED_SLOWING;
     this.#mayWiden = !slowed && this.width < WIDEST;
     if (slowed) this.width /= 2;
     else if (this.#mayWiden) this.width *= 2;

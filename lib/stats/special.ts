@@ -2,7 +2,7 @@
 // live and where the usual polynomial approximations return 0.
 
 /** The logarithm of the gamma function for x > 0: Stirling's series, after stepping up to where it is exact. */
-export function logGamma(x: number): number {
+function logGamma(x: number): number {
   let steps = 1;
   for (; x < 15; x++) steps *= x;
   const s = 1 / (x * x);

@@ -1,5 +1,5 @@
+import { median } from "simple-statistics";
 import { normalCdf } from "./distributions.ts";
-import { mean } from "./moments.ts";
 
 export interface Trend {
   /** The fitted line's first and last values. */
@@ -25,9 +25,4 @@ export function trendOf(values: readonly number[]): Trend {
   const slope = median(slopes);
   const from = median(values) - slope * (n - 1) / 2;
   return { from, to: from + slope * (n - 1), p_value: deviation === 0 ? 1 : normalCdf(-rises / deviation) };
-}
-
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return mean([sorted[Math.floor((sorted.length - 1) / 2)]!, sorted[Math.floor(sorted.length / 2)]!]);
 }

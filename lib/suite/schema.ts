@@ -31,13 +31,13 @@ export const policySchema = strict({
   holdout_looks: z.int().positive().default(10),
 });
 
-export const budgetSchema = strict({
+const budgetSchema = strict({
   calls: z.int().positive().optional(),
   dollars: z.number().positive().optional(),
   minutes: z.number().positive().optional(),
 });
 
-export const sliceSchema = strict({
+const sliceSchema = strict({
   critical: z.boolean().optional(),
   risk: riskSchema.optional(),
   /** Samples of each case in every run. Default: 5 if critical, else 1. */
