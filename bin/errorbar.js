@@ -8,6 +8,8 @@ import process from "node:process";
 import { fileURLToPath } from "node:url";
 
 const INFRA = 3;
+/** As in the tasks of deno.json. Left alone, V8 lets the heap grow to several times what is live. */
+const SMALL_HEAP = "--v8-flags=--max-semi-space-size=4,--heap-growing-percent=25";
 
 function findDeno() {
   try {
@@ -23,7 +25,7 @@ const main = fileURLToPath(new URL("../dist/ci/main.js", import.meta.url));
 const config = ["deno.json", "deno.jsonc"].filter(existsSync).slice(0, 1).map((file) => `--config=${file}`);
 const child = spawn(
   findDeno(),
-  ["run", "-A", "--no-lock", "--node-modules-dir=manual", ...config, main, ...process.argv.slice(2)],
+  ["run", "-A", SMALL_HEAP, "--no-lock", "--node-modules-dir=manual", ...config, main, ...process.argv.slice(2)],
   {
     stdio: "inherit",
     env: {

@@ -24,6 +24,7 @@ export * from "./judge/mod.ts";
 export * from "./stats/mod.ts";
 
 export { type Baseline, baselinePath, storePath, writeBaseline } from "./gate/baseline.ts";
+export { saveCalibration, type SuiteCalibration, type SuiteCalibrationOptions } from "./gate/calibrate_suite.ts";
 export * from "./gate/decide/mod.ts";
 export { type Finding, type Verdict, VERDICTS, worst } from "./gate/finding.ts";
 export type { RunRow } from "./gate/history.ts";

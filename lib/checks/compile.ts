@@ -1,10 +1,11 @@
 import { InputError, messageOf } from "../files/errors.ts";
-import { fail, type Grader, type Makers, pass, quote, type Workshop } from "./grade.ts";
-import { jsonChecks, onJson, valueAt } from "./json.ts";
+import { quote, valueAt } from "../files/json.ts";
+import { fail, type Grader, type Makers, pass, type Workshop } from "./grade.ts";
+import { jsonChecks, onJson } from "./json.ts";
 import { compilePattern } from "./pattern.ts";
 import { refusal } from "./refusal.ts";
 import { retrievalChecks } from "./retrieval.ts";
-import type { Check, CheckArguments } from "./schema.ts";
+import { type Check, type CheckArguments, withInner } from "./schema.ts";
 import { equals, textChecks } from "./text.ts";
 import { toolChecks } from "./tools.ts";
 import { trajectoryChecks } from "./trajectory.ts";
@@ -129,9 +130,4 @@ function allOf(graders: readonly Grader[]): Grader {
     }
     return pass(reasons.join(" and "));
   };
-}
-
-/** A check and every check inside it. */
-export function withInner(check: Check): Check[] {
-  return [check, ...[check.not ?? [], check.extract?.checks ?? []].flat().flatMap(withInner)];
 }

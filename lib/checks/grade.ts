@@ -29,17 +29,5 @@ export type Makers<Names extends keyof CheckArguments> = {
   [Name in Names]: (argument: CheckArguments[Name], workshop: Workshop) => Grader | Promise<Grader>;
 };
 
-const QUOTED_CHARACTERS = 80;
-
 export const pass = (reason: string): Observation => ({ passed: true, reason });
 export const fail = (reason: string): Observation => ({ passed: false, reason });
-
-/** A value as a reason shows it: JSON, cut short. */
-export function quote(value: unknown): string {
-  const json = JSON.stringify(typeof value === "string" ? value.slice(0, 2 * QUOTED_CHARACTERS) : value) ?? "nothing";
-  return json.length > QUOTED_CHARACTERS ? `${json.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : json;
-}
-
-export function quoteAll(values: readonly unknown[]): string {
-  return values.map(quote).join(", ");
-}

@@ -1,15 +1,16 @@
 import { InputError } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
+import { quote } from "../files/json.ts";
 import type { Case } from "../suite/case.ts";
 import { checksOf, type Suite } from "../suite/suite.ts";
 import type { Answer } from "../systems/answer.ts";
-import { compileCheck, type NamedGrader, withInner } from "./compile.ts";
-import { type Grade, type Observation, quote, type Workshop } from "./grade.ts";
+import { compileCheck, type NamedGrader } from "./compile.ts";
+import type { Grade, Observation, Workshop } from "./grade.ts";
 import { isJson, schemaOf } from "./json.ts";
 import { SchemaCompiler } from "./json_schema.ts";
 import { documentsFor } from "./retrieval.ts";
 import type { Sample } from "./sample.ts";
-import type { Check, CheckArguments } from "./schema.ts";
+import { type Check, type CheckArguments, withInner } from "./schema.ts";
 import { validToolCalls } from "./tools.ts";
 
 /** Endings after which there is no answer to check. A check that only forbids things would pass them. */

@@ -1,7 +1,7 @@
 import type { Ajv, ErrorObject, Options } from "ajv";
 import { InputError, messageOf } from "../files/errors.ts";
 import { canonical } from "../files/hash.ts";
-import { quote, quoteAll } from "./grade.ts";
+import { quote, quoteAll } from "../files/json.ts";
 import { compilePattern } from "./pattern.ts";
 
 /** Says how a value breaks a schema, or nothing if it does not. */

@@ -1,4 +1,5 @@
-import { type Grader, quote } from "./grade.ts";
+import { quote } from "../files/json.ts";
+import type { Grader } from "./grade.ts";
 import type { CheckArguments } from "./schema.ts";
 
 const I = String.raw`\b(i|we)('m|'re| am| are| was| were)? (really |simply |just |unfortunately |currently )?`;

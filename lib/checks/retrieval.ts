@@ -1,9 +1,10 @@
 import { InputError } from "../files/errors.ts";
 import { names } from "../files/fields.ts";
+import { quoteAll } from "../files/json.ts";
 import { isRecord } from "../files/rows.ts";
 import type { Case } from "../suite/case.ts";
 import type { Answer } from "../systems/answer.ts";
-import { fail, type Makers, type Observation, pass, quoteAll } from "./grade.ts";
+import { fail, type Makers, type Observation, pass } from "./grade.ts";
 import { compilePattern } from "./pattern.ts";
 import { refusal } from "./refusal.ts";
 import type { CheckArguments } from "./schema.ts";

@@ -143,3 +143,8 @@ export const checkSchema: z.ZodType<Check, CheckInput> = z.lazy(() =>
     ),
   )
 );
+
+/** A check and every check inside it. */
+export function withInner(check: Check): Check[] {
+  return [check, ...[check.not ?? [], check.extract?.checks ?? []].flat().flatMap(withInner)];
+}

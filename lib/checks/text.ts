@@ -1,4 +1,5 @@
-import { fail, type Grader, type Makers, pass, quote, quoteAll } from "./grade.ts";
+import { quote, quoteAll } from "../files/json.ts";
+import { fail, type Grader, type Makers, pass } from "./grade.ts";
 import { compilePattern } from "./pattern.ts";
 
 type Fold = (text: string) => string;

@@ -1,7 +1,8 @@
 import { InputError } from "../files/errors.ts";
+import { quote } from "../files/json.ts";
 import { isRecord } from "../files/rows.ts";
 import type { Answer } from "../systems/answer.ts";
-import { fail, type Makers, type Observation, pass, quote, type Workshop } from "./grade.ts";
+import { fail, type Makers, type Observation, pass, type Workshop } from "./grade.ts";
 
 /** Whether every call names one of the suite's tools and fits that tool's schema. */
 export async function validToolCalls({ tools, schemas }: Workshop): Promise<(answer: Answer) => Observation> {

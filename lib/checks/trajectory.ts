@@ -1,9 +1,9 @@
 import { InputError, unknownName } from "../files/errors.ts";
 import { canonical } from "../files/hash.ts";
+import { difference, quote } from "../files/json.ts";
 import { plural, some } from "../files/words.ts";
 import type { ToolCall } from "../systems/answer.ts";
-import { fail, type Makers, pass, quote, type Workshop } from "./grade.ts";
-import { difference } from "./json.ts";
+import { fail, type Makers, pass, type Workshop } from "./grade.ts";
 import { compilePattern } from "./pattern.ts";
 import type { CheckArguments } from "./schema.ts";
 

@@ -11,12 +11,6 @@ export type { ScaleAgreement } from "./measures/scale.ts";
 export type { Trust } from "./measures/trust.ts";
 export { type Rubric, SHIPPED_CRITERIA } from "./rubric.ts";
 export type { JudgeConfig } from "./schema.ts";
-export {
-  calibrateSuite,
-  saveCalibration,
-  type SuiteCalibration,
-  type SuiteCalibrationOptions,
-} from "./calibrate_suite.ts";
 export { calibrationPath, labelsPath } from "./exhibit.ts";
 export { labelFor, labellingQueue, type LabelTask } from "./queue.ts";
 export type { CalibrationRecord } from "./record.ts";

@@ -1,8 +1,7 @@
 import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { getCallSites } from "node:util";
 import type * as z from "zod";
-import { withInner } from "../checks/compile.ts";
-import type { Check } from "../checks/schema.ts";
+import { type Check, withInner } from "../checks/schema.ts";
 import { InputError, unknownName } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
 import { type Locator, validate } from "../files/validate.ts";

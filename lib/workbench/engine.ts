@@ -1,6 +1,7 @@
 // The engine's functions as the public API gives them: the same values, which also show well as a cell's.
 import { getCallSites } from "node:util";
 import * as baselines from "../gate/baseline.ts";
+import * as calibration from "../gate/calibrate_suite.ts";
 import * as gate from "../gate/gate.ts";
 import * as history from "../gate/history.ts";
 import * as looks from "../gate/holdout/looks.ts";
@@ -50,8 +51,8 @@ export const checkUpkeep: typeof upkeep.checkUpkeep = async (...args) =>
 
 export const calibrate: typeof judge.calibrate = (...args) => shown("calibration", judge.calibrate(...args));
 
-export const calibrateSuite: typeof judge.calibrateSuite = async (suite, options = {}) => {
-  const found = await running(options, (options) => judge.calibrateSuite(suite, options));
-  for (const calibration of [found.calibration, found.pairwise]) shown("calibration", calibration);
+export const calibrateSuite: typeof calibration.calibrateSuite = async (suite, options = {}) => {
+  const found = await running(options, (options) => calibration.calibrateSuite(suite, options));
+  for (const each of [found.calibration, found.pairwise]) shown("calibration", each);
   return shown("calibrations", found);
 };

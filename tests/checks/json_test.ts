@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { difference, valueAt } from "../../lib/checks/json.ts";
 import { canonical } from "../../lib/files/hash.ts";
+import { difference, valueAt } from "../../lib/files/json.ts";
 import { project } from "../support/project.ts";
 import { grade, graderOf, testChecks } from "./support.ts";
 

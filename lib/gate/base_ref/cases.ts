@@ -1,6 +1,5 @@
-import { withInner } from "../../checks/compile.ts";
 import { schemaOf } from "../../checks/json.ts";
-import type { Check } from "../../checks/schema.ts";
+import { type Check, withInner } from "../../checks/schema.ts";
 import { canonical, digest } from "../../files/hash.ts";
 import { moduleFile } from "../../files/module.ts";
 import type { Case } from "../../suite/case.ts";

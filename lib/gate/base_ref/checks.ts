@@ -1,9 +1,8 @@
 // The base's own checks, run on the change's answers.
 import { join, resolve } from "node:path";
-import { withInner } from "../../checks/compile.ts";
 import { type CaseGrader, gradersFor } from "../../checks/grading.ts";
 import type { Sample } from "../../checks/sample.ts";
-import type { Check } from "../../checks/schema.ts";
+import { type Check, withInner } from "../../checks/schema.ts";
 import { InputError } from "../../files/errors.ts";
 import type { Case } from "../../suite/case.ts";
 import { caseRevision, checksOf, isCritical, type Suite } from "../../suite/suite.ts";

@@ -5,7 +5,7 @@ import { digest } from "../../files/hash.ts";
 import { isRecord } from "../../files/rows.ts";
 import { readText } from "../../files/text.ts";
 import { storePath } from "../../gate/baseline.ts";
-import { appendCase } from "../../suite/add.ts";
+import { appendCase } from "./append.ts";
 import { type Case, caseInput } from "../../suite/case.ts";
 import { checksOf, type Suite } from "../../suite/suite.ts";
 import { asText, compileTemplate } from "../../systems/template.ts";

@@ -1,6 +1,5 @@
-import { withInner } from "../../checks/compile.ts";
 import { SchemaCompiler } from "../../checks/json_schema.ts";
-import type { Check } from "../../checks/schema.ts";
+import { type Check, withInner } from "../../checks/schema.ts";
 import { readDocument } from "../../files/document.ts";
 import { InputError } from "../../files/errors.ts";
 import { canonical } from "../../files/hash.ts";

@@ -1,5 +1,5 @@
-import { difference } from "../../checks/json.ts";
 import { canonical } from "../../files/hash.ts";
+import { difference } from "../../files/json.ts";
 import type { ToolResult } from "../tools.ts";
 import type { Responder } from "./session.ts";
 

@@ -1,6 +1,6 @@
-import { valueAt } from "../../checks/json.ts";
 import { InputError } from "../../files/errors.ts";
 import { digest } from "../../files/hash.ts";
+import { valueAt } from "../../files/json.ts";
 import { isRecord } from "../../files/rows.ts";
 import type { Case } from "../../suite/case.ts";
 import type { Suite } from "../../suite/suite.ts";

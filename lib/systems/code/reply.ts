@@ -1,6 +1,6 @@
-import { valueAt } from "../../checks/json.ts";
 import { InputError, messageOf } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
+import { valueAt } from "../../files/json.ts";
 import { LIMITS, tooDeep } from "../../files/limits.ts";
 import { isRecord } from "../../files/rows.ts";
 import { validate } from "../../files/validate.ts";

@@ -7,7 +7,7 @@ import type { Outlook } from "../../gate/outlook.ts";
 import type { ProductionCheck } from "../../gate/production.ts";
 import type { GateResult } from "../../gate/result.ts";
 import type { Upkeep } from "../../gate/upkeep.ts";
-import type { SuiteCalibration } from "../../judge/calibrate_suite.ts";
+import type { SuiteCalibration } from "../../gate/calibrate_suite.ts";
 import type { Calibration } from "../../judge/calibration.ts";
 import type { Report } from "../../report/blocks.ts";
 import { calibrationReport } from "../../report/calibration.ts";

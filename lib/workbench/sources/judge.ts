@@ -1,13 +1,8 @@
+import { saveCalibration, type SuiteCalibrationOptions } from "../../gate/calibrate_suite.ts";
 import { relative } from "node:path";
 import { storePath } from "../../gate/baseline.ts";
 import { judgeOf } from "../../judge/exhibit.ts";
-import {
-  type Calibration,
-  type CalibrationInput,
-  type CalibrationOptions,
-  saveCalibration,
-  type SuiteCalibrationOptions,
-} from "../../judge/mod.ts";
+import { type Calibration, type CalibrationInput, type CalibrationOptions } from "../../judge/mod.ts";
 import { type Report, section } from "../../report/blocks.ts";
 import { showing } from "../display/cell.ts";
 import { rubricBlock } from "../display/summaries.ts";

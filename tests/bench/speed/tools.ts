@@ -14,6 +14,12 @@ export const deno = (
   ...args
 ) => [Deno.execPath(), "run", "-A", "--config", join(REPOSITORY, "deno.json"), join(REPOSITORY, script), ...args];
 
+/** A command as deno.json's task starts it. */
+function task(name, ...args) {
+  const { tasks } = JSON.parse(Deno.readTextFileSync(join(REPOSITORY, "deno.json")));
+  return deno("ci/main.ts", name, ...args).toSpliced(2, 0, ...tasks[name].match(/--v8-flags=\S+/));
+}
+
 /** Installs the peers, which needs the network and so comes before the isolation. */
 export function installPeers() {
   const run = (command, ...args) => {
@@ -64,8 +70,8 @@ export const TOOLS = {
     files.write("suite.yaml", suite(url));
     const width = ["--concurrency", `${CONCURRENCY}`];
     return {
-      before: deno("ci/main.ts", "baseline", "trusted.yaml", "--runs", `${runs}`, ...width),
-      command: deno("ci/main.ts", "gate", "suite.yaml", ...unset ? [] : width),
+      before: task("baseline", "trusted.yaml", "--runs", `${runs}`, ...width),
+      command: task("gate", "suite.yaml", ...unset ? [] : width),
       cache: ".errorbar",
     };
   },

@@ -2,8 +2,8 @@ import { extname } from "node:path";
 // @ts-types="@types/papaparse"
 import Papa from "papaparse";
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
-import { isTable } from "../files/rows.ts";
-import { columnName, findHeader } from "../files/table.ts";
+import { isTable } from "../../files/rows.ts";
+import { columnName, findHeader } from "../../files/table.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { loadSuite } from "../../lib/mod.ts";
-import { appendCase } from "../../lib/suite/add.ts";
+import { appendCase } from "../../lib/import/incidents/append.ts";
 import { project } from "../support/project.ts";
 
 const HEAD = "name: s\nsystem: { model: m }\n";

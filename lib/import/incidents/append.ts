@@ -1,15 +1,15 @@
 import { dirname, extname, join, relative, resolve } from "node:path";
-import { gradersFor } from "../checks/grading.ts";
-import { readDocument } from "../files/document.ts";
-import { InputError } from "../files/errors.ts";
-import { canonical } from "../files/hash.ts";
-import { isRecord } from "../files/rows.ts";
-import { readBytes, writeWhole } from "../files/text.ts";
-import { validate } from "../files/validate.ts";
-import { withCase } from "./add_text.ts";
-import { type Case, caseSchema } from "./case.ts";
-import { readCases } from "./cases.ts";
-import { buildSuite, type Suite } from "./suite.ts";
+import { gradersFor } from "../../checks/grading.ts";
+import { readDocument } from "../../files/document.ts";
+import { InputError } from "../../files/errors.ts";
+import { canonical } from "../../files/hash.ts";
+import { isRecord } from "../../files/rows.ts";
+import { readBytes, writeWhole } from "../../files/text.ts";
+import { validate } from "../../files/validate.ts";
+import { withCase } from "./case_text.ts";
+import { type Case, caseSchema } from "../../suite/case.ts";
+import { readCases } from "../../suite/cases.ts";
+import { buildSuite, type Suite } from "../../suite/suite.ts";
 
 /** A file that holds cases: as its whole content, or as the list under a suite's `cases`. */
 interface Home {
