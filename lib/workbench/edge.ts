@@ -1,6 +1,6 @@
 // How the engine's functions become a notebook's. Every gate loads this file, so all else here loads when it is used.
 import type { RunOptions } from "../run/options.ts";
-import { showing } from "./display/cell.ts";
+import { inKernel, showing } from "./display/cell.ts";
 import type * as Views from "./display/views.ts";
 
 type Viewed<Name extends keyof typeof Views> = Parameters<typeof Views[Name]>[0];
@@ -29,14 +29,6 @@ export async function plainly<Value>(work: () => Value | Promise<Value>): Promis
     return await work();
   } catch (error) {
     throw inKernel() ? (await import("./jupyter/kernel.ts")).plainError(error) : error;
-  }
-}
-
-function inKernel(): boolean {
-  try {
-    return Deno.jupyter !== undefined;
-  } catch {
-    return false;
   }
 }
 

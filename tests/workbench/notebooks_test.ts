@@ -83,10 +83,11 @@ Deno.test("the notebooks type-check, run with no key, change no committed file, 
 
 dataTest("pointed at public data, the notebooks show its reference figures", async () => {
   const stability = { system: "gpt-4o-json", task: "college_mathematics" };
-  const judge = (labels, verdicts, where) =>
+  const llmbar = ["prompt=Vanilla", "subset=natural"];
+  const judge = (labels, verdicts, where, revised) =>
     withFirstCell("judge", {
       JUDGE: { labels: dataPath(labels), verdicts: dataPath(verdicts), where },
-      REVISED: null,
+      REVISED: revised ? { labels: dataPath(labels), verdicts: dataPath(verdicts), where: revised } : null,
       SAVE: false,
     });
   using home = workspace({
@@ -103,7 +104,10 @@ dataTest("pointed at public data, the notebooks show its reference figures", asy
       GOAL: { k: 4, target: 0.5 },
     }),
     nq301: judge("nq301/items.jsonl", "nq301/verdicts.jsonl", ["judge=gpt-4"]),
-    llmbar: judge("llmbar/pairs.jsonl", "llmbar/verdicts.jsonl", ["judge=Falcon", "prompt=Vanilla", "subset=natural"]),
+    llmbar: judge("llmbar/pairs.jsonl", "llmbar/verdicts.jsonl", ["judge=Falcon", ...llmbar], [
+      "judge=GPT-4",
+      ...llmbar,
+    ]),
   });
   const { code, output } = await home.execute();
   assert.equal(code, 0, output);
@@ -149,6 +153,7 @@ dataTest("pointed at public data, the notebooks show its reference figures", asy
     `Right in ${ab} with a shown first, ${ba} with b first and ${both} in both`,
     `both orders: ${same}.`,
   );
+  assertShows("llmbar", "NOT TRUSTED: Falcon", "Trusted: revised");
 });
 
 Deno.test("an interrupt stops a run, and loses neither the kernel nor the samples", async () => {
@@ -201,7 +206,7 @@ Deno.test("any error fails the run and leaves that notebook as it was", async ()
 });
 
 Deno.test("a type error in a cell fails --check", async () => {
-  using home = workspace({ mistyped: notebookOf(`import { charts } from "errorbar";`, `() => charts.floor("ten");`) });
+  using home = workspace({ mistyped: notebookOf(`const runs = 10;`, `const name: string = runs;`) });
   const { code, output } = await home.execute("--check");
   assert.equal(code, 1);
   assert.match(output, /not assignable[^]*mistyped\.ipynb/);

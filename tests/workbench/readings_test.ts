@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { advise, defineSuite, explain, openBaseline, openJudge, previewGate, recordBaseline } from "../../lib/mod.ts";
-import { okCases, project } from "../support/project.ts";
+import { okCases, project, REPOSITORY } from "../support/project.ts";
 import { displayed, world } from "./world.ts";
 
 const textOf = async (value) => (await displayed(await value))["text/plain"];
@@ -96,6 +98,18 @@ Deno.test("advice follows the engine's findings", async () => {
   assert.equal((await release([-0.1, 0.2], false)).verdict, "inconclusive");
   assert.equal((await release([-0.2, -0.1], false)).verdict, "review");
   assert.equal((await release([0.02, 0.2], true)).verdict, "review");
+});
+
+Deno.test("a suite's judge is measured without writing, and saved where the gate reads it", async () => {
+  using home = project();
+  for (const path of ["suites/support", "baselines/support.jsonl"]) {
+    cpSync(join(REPOSITORY, path), home.path(path), { recursive: true });
+  }
+  const judge = await openJudge(home.path("suites/support"));
+  const { confusion } = await judge.measure();
+  assert.throws(() => home.read("baselines/support.calibration.json"));
+  assert.match((await judge.save()).lead, /baselines\/support.calibration.json/);
+  assert.deepEqual(JSON.parse(home.read("baselines/support.calibration.json")).outputs.confusion, confusion);
 });
 
 Deno.test("the change to a prompt is shown line by line", async () => {

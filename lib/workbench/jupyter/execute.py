@@ -45,8 +45,8 @@ def outputs_of(manager, client, code):
             displays[display_id].data = content["data"]
         elif kind == "clear_output":
             outputs.clear()
-    # A progress bar that has finished leaves a blank behind.
-    return [output for output in outputs if "data" not in output or output.data.get("text/plain") != ""]
+    # A finished progress bar, and a value whose output was sent ahead, each leave a blank behind.
+    return [output for output in outputs if "data" not in output or any(output.data.values())]
 
 
 def execute(notebook, folder):
