@@ -10,9 +10,12 @@ export function oneOrMore<Item extends z.ZodType>(
   return z.union([z.array(item).min(1), item.transform((one) => [one])]);
 }
 
+const OPENS_AS_JSON = /^\s*[[{]/;
+const PYTHON_LIST = /^\s*\[\s*'(.*)'\s*\]\s*$/s;
+
 /** The value that a table's cell spells in JSON, else the cell itself. */
 export function fromCell(value: unknown): unknown {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  if (typeof value !== "string" || !OPENS_AS_JSON.test(value)) return value;
   try {
     return JSON.parse(value);
   } catch {
@@ -20,10 +23,24 @@ export function fromCell(value: unknown): unknown {
   }
 }
 
+/** A value that a cell spells in JSON. Broken JSON is refused: as text, it would be an expectation that nothing meets. */
+export function jsonCell<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess((given, context) => {
+    const value = fromCell(given);
+    if (typeof value === "string" && OPENS_AS_JSON.test(value)) {
+      context.addIssue(`not valid JSON, which takes straight double quotes and no last comma: ${value.slice(0, 80)}`);
+    }
+    return value;
+  }, schema);
+}
+
 /** A list of names, which one cell holds separated by commas, semicolons or bars. */
 export const names: z.ZodType<string[], string | readonly (string | number)[]> = z.preprocess((given) => {
   const value = fromCell(given);
-  return typeof value === "string" ? value.split(/[,;|]/).map((name) => name.trim()).filter(Boolean) : value;
+  if (typeof value !== "string") return value;
+  // pandas saves a list as ['a', 'b'].
+  const parts = PYTHON_LIST.exec(value)?.[1]?.split(/'\s*,\s*'/) ?? value.split(/[,;|]/);
+  return parts.map((name) => name.trim()).filter(Boolean);
 }, z.array(text));
 
 /** True or false, however a person or a spreadsheet spells it. */

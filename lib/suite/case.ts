@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { checkSchema, jsonSchemaSchema } from "../checks/schema.ts";
-import { flag, fromCell, names, text } from "../files/fields.ts";
+import { flag, fromCell, jsonCell, names, text } from "../files/fields.ts";
 import { toolResultSchema } from "../systems/tools.ts";
 
 /** What a system may draw on: text, or documents whose ids it can cite. */
@@ -23,12 +23,12 @@ const about = {
   group: text.optional(),
   /** The whole output, trimmed. */
   expected: text.optional(),
-  expected_json: z.preprocess(fromCell, z.json()).optional(),
+  expected_json: jsonCell(z.json()).optional(),
   /** A JSON Schema for the output, or the file that holds one. */
-  schema: z.preprocess(fromCell, z.union([jsonSchemaSchema, z.string().min(1)])).optional(),
+  schema: jsonCell(z.union([jsonSchemaSchema, z.string().min(1)])).optional(),
   /** For the judge. */
   expected_behavior: z.union([z.string(), z.array(z.string()).transform((lines) => lines.join("\n"))]).optional(),
-  checks: z.preprocess(fromCell, z.array(checkSchema)).optional(),
+  checks: jsonCell(z.array(checkSchema)).optional(),
   /** Kept from every gate but the release's. */
   holdout: flag.optional(),
   /** Where the case came from, and when. */
@@ -46,11 +46,11 @@ export const caseSchema = z.looseObject({
     return contextSchema.safeParse(parsed).success ? parsed : value;
   }, contextSchema).optional(),
   /** What the user says next, each after the system has answered. */
-  turns: z.preprocess(fromCell, z.array(text)).optional(),
+  turns: jsonCell(z.array(text)).optional(),
   /** What tools give on the `mock` rung. */
-  tool_results: z.preprocess(fromCell, z.array(toolResultSchema)).optional(),
+  tool_results: jsonCell(z.array(toolResultSchema)).optional(),
   /** The calls that a real run made, with their results, for the `replay` rung. */
-  tool_trace: z.preprocess(fromCell, z.array(toolResultSchema)).optional(),
+  tool_trace: jsonCell(z.array(toolResultSchema)).optional(),
 });
 
 /** `input` is typed as the text that it nearly always is. It may be any JSON, such as a list of messages. */

@@ -70,6 +70,21 @@ Deno.test("the same cases load alike from every format", async () => {
   }
 });
 
+Deno.test("a cell of broken JSON is refused, and not kept as text that no output equals", async () => {
+  for (const column of ["expected_json", "schema", "checks"]) {
+    for (const cell of ["{“n”: 1}", "{'n': 1}", "[1,]"]) {
+      const files = { "s.yaml": `${HEAD}cases: c.csv`, "c.csv": `id;input;${column}\na;x;${cell}` };
+      await assert.rejects(load(files), { message: new RegExp(`^[^\n]*c\\.csv:2: ${column}: not valid JSON[^\n]*$`) });
+    }
+  }
+});
+
+Deno.test("tags may be a list as pandas saves one", async () => {
+  const csv = `id,input,tags\na,x,"['access', 'b']"\nb,x,['access']\nc,x,[]`;
+  const { cases } = await load({ "s.yaml": `${HEAD}cases: c.csv`, "c.csv": csv });
+  assert.deepEqual(cases.map(({ tags }) => tags), [["access", "b"], ["access"], []]);
+});
+
 Deno.test("a suite in TypeScript finds its files beside it, and its errors are input errors", async () => {
   const mod = import.meta.resolve("../../lib/mod.ts");
   using files = project({
