@@ -11,6 +11,7 @@ export const WORKFLOWS = ["pr", "main", "nightly", "release"];
 
 /** The example suite, and the variants of it, that errorbar's own notebooks open. */
 const EXAMPLE = /"\.\.\/suites\/support[^"]*"/g;
+const JUDGE_SAMPLE = "judge_sample.jsonl";
 
 function template(name: string): string {
   return Deno.readTextFileSync(join(HOME, "templates", name));
@@ -48,14 +49,27 @@ interface Cell {
 /** The notebooks, pointed at a suite, without the outputs and the prose that are about the example. */
 export function notebookFiles(suite: string): Files {
   const own = (cell: Cell) => {
-    const source = [cell.source].flat().map((line) => line.replace(EXAMPLE, () => JSON.stringify(`../${suite}`)));
+    const source = [cell.source].flat()
+      .flatMap((line) => line.startsWith("const JUDGE = ") ? sampleJudge(line) : line)
+      .map((line) => line.replace(EXAMPLE, () => JSON.stringify(`../${suite}`)));
     return cell.cell_type === "code" ? { ...cell, source, outputs: [], execution_count: null } : cell;
   };
-  return Object.fromEntries(
+  const notebooks = Object.fromEntries(
     globSync("notebooks/*.ipynb", { cwd: HOME }).sort().map((name) => {
       const notebook: { cells: Cell[] } = JSON.parse(Deno.readTextFileSync(join(HOME, name)));
       const cells = notebook.cells.filter((cell) => !cell.metadata?.tags?.includes("example")).map(own);
       return [name.replaceAll("\\", "/"), `${JSON.stringify({ ...notebook, cells }, null, 1)}\n`];
     }),
   );
+  return { ...notebooks, [`notebooks/${JUDGE_SAMPLE}`]: template(JUDGE_SAMPLE) };
+}
+
+/** A new project has no judge or no labels yet, so the judge's notebook starts on a sample. */
+function sampleJudge(ownLine: string): string[] {
+  return [
+    "// A sample, not your data: a small open model's real verdicts on another's answers about an invented bike shop.\n",
+    "// No person labelled them: each label is the result of an exact check.\n",
+    `const JUDGE = { labels: "${JUDGE_SAMPLE}", verdicts: "${JUDGE_SAMPLE}" };\n`,
+    `// Once your suite has a judge: ${ownLine}`,
+  ];
 }

@@ -156,6 +156,16 @@ dataTest("pointed at public data, the notebooks show its reference figures", asy
   assertShows("llmbar", "NOT TRUSTED: Falcon", "Trusted: revised");
 });
 
+Deno.test("the judge's notebook runs in a project that has no judge yet", async () => {
+  using app = project();
+  assert.equal((await app.run(["init", "--workflows", "none"])).code, 0);
+  using home = workspace({ judge: app.read("notebooks/4_judge.ipynb") });
+  home.write("notebooks/judge_sample.jsonl", app.read("notebooks/judge_sample.jsonl"));
+  const { code, output } = await home.execute();
+  assert.equal(code, 0, output);
+  assert.match(home.texts("judge").join(), /89 reference labels/);
+});
+
 Deno.test("an interrupt stops a run, and loses neither the kernel nor the samples", async () => {
   using home = workspace({
     interrupted: notebookOf(
