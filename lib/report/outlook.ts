@@ -4,6 +4,9 @@ import type { Outlook } from "../gate/outlook.ts";
 import { type Report, section } from "./blocks.ts";
 import { NONE, spread } from "./figures.ts";
 
+const FEWER_ALARMS = " One failed sample of a critical case blocks, and these runs cannot rule out a rare failure. " +
+  "A baseline with more `--runs` narrows that doubt.";
+
 /** What a baseline can see and what a gate against it will cost. `drop` is the drop that the user wants to see. */
 export function outlookReport(outlook: Outlook, drop: number = outlook.settings.detect): Report {
   const { suite, stale, pass_rate, floor, detectable_drop, consistency, expected_calls, expected_cost_usd } = outlook;
@@ -11,30 +14,34 @@ export function outlookReport(outlook: Outlook, drop: number = outlook.settings.
     const sections = section("Next", [{ kind: "list", items: [stale.next ?? []].flat() }]);
     return { verdict: "stale", title: `STALE: ${suite}`, lead: stale.message, sections };
   }
-  const ids = (cases: string[]) => cases.length === 0 ? "none" : `${grouped(cases.length)}: ${some(cases, 6)}`;
+  const ids = (cases: string[]) => cases.length === 0 ? "none" : `${grouped(cases.length)} (${some(cases, 6)})`;
   const price = expected_cost_usd === null ? "cost unknown" : dollars(expected_cost_usd);
   const stored = outlook.stored > 0
-    ? `; ${grouped(outlook.stored)} of the first ${grouped(outlook.first_samples)} are stored already`
+    ? `. Of its ${plural(outlook.first_samples, "first sample")}, the cache or recording has ${grouped(outlook.stored)}`
     : "";
   const facts = [
     floor === null
       ? "Noise floor: not measured, since that takes several runs."
       : `Noise floor: ${percent(floor)}. One run of this system stays above it 95 times in 100.`,
     `Flaky cases: ${ids(outlook.flaky)}.`,
-    `Cases that never pass: ${ids(outlook.never_pass)}.`,
+    `Cases that never pass: ${ids(outlook.never_pass)}.` +
+    (outlook.never_pass.length > 0 ? " They guard nothing; `errorbar upkeep` shows why they fail." : ""),
     outlook.ungated.length > 0 && `Cases with no exact check: ${ids(outlook.ungated)}.`,
     consistency &&
     `Consistency: two samples of a case get the same verdict ${
         percent(consistency.same_verdict)
       } of the time and are ` +
-      `the same output ${percent(consistency.same_output)}; pass^${consistency.k} is ${
-        percent(consistency.pass_all_k)
-      }.`,
+      `the same output ${
+        percent(consistency.same_output)
+      }; ${consistency.k} in a row all pass (pass^${consistency.k}) ${percent(consistency.pass_all_k)}.`,
     `Smallest drop that a gate can see: ${detectable_drop === null ? "none" : points(detectable_drop)}.${
       toSee(outlook, drop)
     }`,
     outlook.runs === 1 && "One run shows no flakiness, so the figures here are a best case.",
-    `A harmless change would go red in ${percent(outlook.false_alarm_rate)} of gates, critical cases included.`,
+    `A harmless change would go red in ${percent(outlook.false_alarm_rate)} of gates, critical cases included.` +
+    (outlook.false_alarm_rate > outlook.settings.alpha && outlook.evidence.some(({ critical }) => critical)
+      ? FEWER_ALARMS
+      : ""),
     `A gate takes about ${plural(Math.round(expected_calls), "call")} (${price})${stored}.`,
   ];
   const warning = (what: string, cases: string[]) =>

@@ -45,12 +45,8 @@ function render(block: Block, width: number, paint: Paint): string {
       return block.items.map((item) => `  - ${wrap(item, width, "    ").trimStart()}`).join("\n");
     case "table": {
       const rows = [block.head, ...block.rows].map((row) => row.map(line));
-      const widths = block.head.map((_, column) =>
-        rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0)
-      );
-      const [head, ...body] = rows.map((row) =>
-        `  ${row.map((cell, column) => cell.padEnd(widths[column]!)).join("  ")}`.trimEnd()
-      );
+      const widths = columnWidths(rows, width);
+      const [head, ...body] = rows.map((row) => tableRow(row, widths));
       return [paint(DIM, head!), ...body].join("\n");
     }
     case "case": {
@@ -66,13 +62,51 @@ function render(block: Block, width: number, paint: Paint): string {
   }
 }
 
+const GAP = "  ";
+/** The parts of a cell that stay whole: words, p-values and intervals. */
+const CELL_PARTS = /(?:\[[^\]]*\]|\bp [<=] |\S)+/g;
+
+/** Each column as wide as its cells, but for those that must give way so that the table fits. */
+function columnWidths(rows: string[][], width: number): number[] {
+  const widest = (parts: (cell: string) => string[]) =>
+    rows[0]!.map((_, column) =>
+      rows.flatMap((row) => parts(row[column] ?? "")).reduce((most, part) => Math.max(most, part.length), 0)
+    );
+  const widths = widest((cell) => [cell]);
+  // The first column names the row, and is easiest to scan unbroken.
+  const least = widest((cell) => cell.match(CELL_PARTS) ?? []).with(0, widths[0]!);
+  const fullWidth = () => widths.reduce((total, own) => total + GAP.length + own, 0);
+  while (fullWidth() > width) {
+    const slack = widths.map((own, column) => own - least[column]!);
+    const column = slack.lastIndexOf(Math.max(...slack));
+    if (slack[column] === 0) break;
+    widths[column] = Math.max(least[column]!, widths[column]! - (fullWidth() - width));
+  }
+  return widths;
+}
+
+function tableRow(row: string[], widths: number[]): string {
+  const cells = row.map((cell, column) =>
+    cell.length <= widths[column]! ? [cell] : fill(cell.match(CELL_PARTS) ?? [], widths[column]!)
+  );
+  return Array.from(
+    { length: Math.max(...cells.map((lines) => lines.length)) },
+    (_, at) => cells.map((lines, column) => GAP + inert(lines[at] ?? "").padEnd(widths[column]!)).join("").trimEnd(),
+  ).join("\n");
+}
+
 /** Wraps between words, but never inside a `command`, which is there to be copied. */
 function wrap(text: string, width: number, indent: string): string {
+  const words = oneLine(text).match(/(?:`[^`]*`|\S)+/g) ?? [];
+  return fill(words, width - indent.length).map((text) => indent + inert(text)).join("\n");
+}
+
+function fill(words: readonly string[], width: number): string[] {
   const lines = [""];
-  for (const word of oneLine(text).match(/(?:`[^`]*`|\S)+/g) ?? []) {
+  for (const word of words) {
     const last = lines.at(-1)!;
-    if (last !== "" && indent.length + last.length + word.length >= width) lines.push(word);
+    if (last !== "" && last.length + word.length >= width) lines.push(word);
     else lines[lines.length - 1] = last === "" ? word : `${last} ${word}`;
   }
-  return lines.map((text) => indent + inert(text)).join("\n");
+  return lines;
 }

@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { defineSuite, gateReport, recordBaseline, runGate, toJson, toTerminal } from "../../lib/mod.ts";
+import {
+  defineSuite,
+  gateReport,
+  outlookReport,
+  previewGate,
+  recordBaseline,
+  runGate,
+  toJson,
+  toTerminal,
+} from "../../lib/mod.ts";
 import { okCases } from "../support/project.ts";
 
 const FIELDS = { 7: { risk: "high" }, 9: { tags: ["access"] } };
@@ -65,4 +74,21 @@ Deno.test("the JSON is the results, and no output can command a terminal or a ru
     ),
     { seed: 1, numRuns: 25 },
   );
+});
+
+Deno.test("tables fit a narrow terminal, and keep each interval whole", async () => {
+  const report = gateReport(await gateOf("wrong"));
+  const narrow = toTerminal(report, { width: 76 });
+  assert.deepEqual(narrow.split("\n").filter((line) => line.length > 76), []);
+  const intervals = (text) => text.match(/\[.*?\]/g).sort();
+  assert.deepEqual(intervals(narrow), intervals(toTerminal(report)));
+});
+
+Deno.test("a baseline's report says what to do about cases that never pass, and about many false alarms", async () => {
+  const system = ({ id }, { sample }) => id === "c0" || (id < "c2" && sample % 5 === 0) ? "no" : "ok";
+  const cases = okCases(50, (n) => ({ tags: n >= 40 ? ["access"] : [] }));
+  const suite = defineSuite({ name: "s", system, cases, slices: { access: { critical: true } } });
+  const text = toTerminal(outlookReport(await previewGate(suite, await recordBaseline(suite))));
+  assert.match(text, /never pass: 1 \(c0\)\. .*errorbar upkeep/);
+  assert.match(text, /would go red in .* more `--runs`/);
 });
