@@ -4,7 +4,9 @@ import { findSuites, InputError, loadSuite, type Suite } from "../../lib/mod.ts"
 export async function loadSuites(paths: readonly string[], baseline?: string): Promise<Suite[]> {
   const files = paths.length > 0 ? paths : findSuites(Deno.cwd());
   if (files.length === 0) {
-    throw new InputError("found no suite in suites/: name one, or start one with `errorbar init`");
+    throw new InputError(
+      "found no suites/NAME.yaml or suites/NAME/suite.yaml under this folder: name a suite's file, or start one with `errorbar init`",
+    );
   }
   if (files.length > 1 && baseline !== undefined) throw new InputError("--baseline goes with one suite");
   return await Promise.all(files.map(loadSuite));

@@ -33,13 +33,15 @@ export function misspelt(name: string, valid: readonly string[], edits = 2): str
   return distance(name.toLowerCase(), nearest) <= edits ? nearest : undefined;
 }
 
-/** Says that a name is unknown, and which valid one is nearest. */
+/** Says that a name is unknown, and which valid one is like it. A far-fetched guess would mislead, so none is made. */
 export function unknownName(kind: string, name: string, valid: readonly string[]): string {
   const unknown = `unknown ${kind} ${JSON.stringify(name)}`;
   if (valid.length === 0) return unknown;
   const nearest = closest(name.toLowerCase(), valid);
-  const others = misspelt(name, valid, 3) ? "" : ` Valid names: ${valid.slice(0, 40).join(", ")}`;
-  return `${unknown}; did you mean "${nearest}"?${others}`;
+  const edits = distance(name.toLowerCase(), nearest.toLowerCase());
+  const all = `Valid names: ${valid.slice(0, 40).join(", ")}`;
+  if (valid.length > 1 && edits > Math.max(2, name.length / 2, nearest.length / 2)) return `${unknown}. ${all}`;
+  return `${unknown}; did you mean "${nearest}"?${edits > 3 ? ` ${all}` : ""}`;
 }
 
 /** The machinery failed, not the user's input: an endpoint, the disk, the store. Commands print it and exit 3. */

@@ -56,7 +56,25 @@ function describe(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_value" && typeof issue.input === "string") {
     return unknownName("value", issue.input, issue.values.map(String));
   }
+  if (issue.code === "invalid_type" && issue.message.startsWith("Invalid input")) return wrongKind(issue);
   return issue.message.replace(/^Invalid input: /, "");
+}
+
+const KINDS: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "keys with values",
+  record: "keys with values",
+};
+
+function wrongKind({ expected, input }: z.core.$ZodIssueInvalidType): string {
+  const found = Array.isArray(input) ? KINDS.array : input && typeof input === "object" ? KINDS.object : undefined;
+  const quote = expected === "string" && found ? ". In YAML, text that starts with { or [ needs quotes" : "";
+  const shown = found ?? (typeof input === "string" ? JSON.stringify(input.slice(0, 60)) : String(input));
+  return `expected ${KINDS[expected] ?? expected}, found ${shown}${quote}`;
 }
 
 /** Refuses a stored file of a format that this release does not know, before anything in it is misread. */

@@ -58,6 +58,9 @@ export function parseCases(raw: readonly RawCase[], templates = ""): Case[] {
     }
     for (const key in value) vetted.add(key);
 
+    if (fields.input === undefined) {
+      throw new InputError(`input: is missing. This case has only: ${Object.keys(fields).join(", ")}`, locate([]));
+    }
     const testCase = validate(caseSchema, fields, locate);
     const twin = first.get(testCase.id)?.locate([]);
     if (twin) {

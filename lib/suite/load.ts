@@ -1,5 +1,5 @@
 import { globSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { type Document, readDocument } from "../files/document.ts";
 import { InputError } from "../files/errors.ts";
 import { importExport } from "../files/module.ts";
@@ -9,6 +9,7 @@ import type { Locator } from "../files/validate.ts";
 import { buildSuite, type Suite } from "./suite.ts";
 
 const IN_FOLDER = "suite.{yaml,yml,json,ts}";
+const NOT_A_SUITE = "expected a suite with name, system and cases. A file of cases goes under cases";
 
 /** Loads a suite from YAML, JSON or a TypeScript module, or from a folder that holds `suite.yaml`. */
 export async function loadSuite(path: string): Promise<Suite> {
@@ -28,7 +29,17 @@ export async function loadSuite(path: string): Promise<Suite> {
 }
 
 function suiteFile(path: string): string {
-  if (!exists(path) || !Deno.statSync(path).isDirectory) return path;
+  if (!exists(path)) {
+    const meant = join("suites", basename(path));
+    if (exists(resolve(dirname(path), meant))) {
+      throw new InputError(`a suite is named by its path; did you mean ${meant}?`, { file: path });
+    }
+    return path;
+  }
+  if (!Deno.statSync(path).isDirectory) {
+    if (/\.(csv|tsv|jsonl)$/i.test(path)) throw new InputError(NOT_A_SUITE, { file: path });
+    return path;
+  }
   const [name] = globSync(IN_FOLDER, { cwd: path });
   if (!name) throw new InputError("this folder has no suite.yaml", { file: path });
   return resolve(path, name);
@@ -43,12 +54,7 @@ interface Layer {
 /** A file, then the one that it `extends`, and so on. */
 function readLayers(file: string, above: readonly string[] = []): Layer[] {
   const document = readDocument(file);
-  if (!isRecord(document.value)) {
-    throw new InputError("expected a suite with name, system and cases. A file of cases goes under cases", {
-      file,
-      line: 1,
-    });
-  }
+  if (!isRecord(document.value)) throw new InputError(NOT_A_SUITE, { file, line: 1 });
   const { extends: base, ...value } = document.value;
   if (base === undefined) return [{ file, document, value }];
   const next = resolve(dirname(file), String(base));

@@ -8,6 +8,7 @@ import { type Locator, validate } from "../files/validate.ts";
 import { compilePrompt, type PromptPart, readPrompt } from "../systems/prompt.ts";
 import { type Case, caseInput } from "./case.ts";
 import { parseCases, readCases } from "./cases.ts";
+import { refusePromptSlips } from "./prompt_slips.ts";
 import { type SuiteDefinition, suiteSchema } from "./schema.ts";
 
 const CRITICAL_SAMPLES = 5;
@@ -63,6 +64,7 @@ export function buildSuite(definition: unknown, folder: string, locate: Locator)
   const suite = { ...parsed, cases, prompt, file: locate([]).file, folder, root: rootOf(folder) };
   requireNames(suite, locate);
   compilePrompt(prompt, cases);
+  refusePromptSlips(suite, locate);
   const unchecked = cases.findIndex((testCase) =>
     isCritical(suite, testCase) && checksOf(suite, testCase).length === 0
   );

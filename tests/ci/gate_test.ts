@@ -46,7 +46,7 @@ Deno.test("bad usage and bad input exit 2 with a message and no stack", async ()
     "throws.ts": 'throw new Error("boom");',
   });
   const mistakes = [
-    [["gate"], /found no suite in suites/],
+    [["gate"], /found no suites\/NAME/],
     [
       ["gate", "typo.yaml"],
       /^error: typo\.yaml:5: checks\[0\]: unknown check "contians"; did you mean "contains"\?\n$/,

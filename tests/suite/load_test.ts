@@ -33,6 +33,12 @@ Deno.test("a mistake names its file, its line and the nearest valid name", async
       `${HEAD}cases:\n  - id: a\n    input: x\n    expcted: y`,
       /s\.yaml:8: unknown key "expcted"; did you mean "expected"/,
     ],
+    [`${HEAD}  temperature: 1\n${ONE}`, /unknown key "temperature"\. Valid names: .*params/],
+    [`${HEAD}  prompt: {{ input }}\n${ONE}`, /s\.yaml:5: system\.prompt: expected text, found keys .* needs quotes/],
+    [`${HEAD}${ONE}slices: { billing: { critical: yes } }`, /critical: expected true or false, found "yes"/],
+    [`${HEAD}  prompt: "Say {input}"\n${ONE}`, /s\.yaml:5: \{input\} would be sent .*: write \{\{ input \}\}/],
+    [{ "s.yaml": `${HEAD}  system_prompt: p.txt\n${ONE}`, "p.txt": "Hi" }, /s\.yaml:5: .*system_prompt_file: p\.txt/],
+    [inFile({ id: "b", question: "x" }), /input: is missing\. This case has only: id, question/],
     [`${HEAD}cases: []`, /the suite has no cases/],
     [`${HEAD}cases: none.csv`, /none\.csv: cannot read it: there is no such file/],
     [
@@ -96,6 +102,7 @@ Deno.test("a suite in TypeScript finds its files beside it, and its errors are i
     "throws.ts": 'throw new Error("boom");',
   });
   assert.deepEqual(findSuites(files.folder), [files.path("suites/a.suite.ts"), files.path("suites/b/suite.yaml")]);
+  await assert.rejects(loadSuite(files.path("b")), /did you mean suites\/b\?/);
   const suite = await loadSuite(files.path("suites/a.suite.ts"));
   assert.deepEqual([suite.cases.length, suite.root], [2, files.folder]);
   const { system } = await loadSuite(files.path("suites/b/other.yaml"));

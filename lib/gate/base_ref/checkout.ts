@@ -21,7 +21,8 @@ export async function checkOut(ref: string, folder: string): Promise<Checkout> {
     throw new InputError(`--base-ref needs the suite to be in a git repository. ${error.message}`);
   });
   const tip = await git(top, ["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`]).catch(() => {
-    throw new InputError(`--base-ref: this clone has no "${ref}". Fetch it, or name it as origin/BRANCH`);
+    const other = ref.startsWith("origin/") ? ref.slice("origin/".length) : `origin/${ref}`;
+    throw new InputError(`--base-ref: this clone has no "${ref}". Fetch it, or try ${other}`);
   });
   // A shallow clone has no history in which to find that point.
   const commit = await git(top, ["merge-base", tip, "HEAD"]).catch(() => tip);
