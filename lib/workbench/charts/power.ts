@@ -5,7 +5,7 @@ import type { Outlook } from "../../gate/outlook.ts";
 import { AMBER, BLUE, GREEN } from "../display/palette.ts";
 import { axis, percentTick, xAxis } from "./axes.ts";
 import { type Chart, noChart } from "./chart.ts";
-import { frame, HALO, type Panel, PAPER } from "./frame.ts";
+import { frame, type Panel, PAPER } from "./frame.ts";
 
 const FACTORS = [0.25, 0.5, 1, 2, 4, 8];
 const SAMPLES = [1, 2, 4, 8, 16];
@@ -34,7 +34,7 @@ export function power(outlook: Outlook, { drop = roundDrop(outlook) }: PowerOpti
     y: axis("Chance of a flag", { domain: [0, 1], tickFormat: percentTick, insetTop: 6 }),
     marks: [
       Plot.ruleY([0.8], { strokeDasharray: "4 4", strokeOpacity: 0.6 }),
-      key === "cases" ? today(evidence.length) : null,
+      key === "cases" ? Plot.ruleX([evidence.length], { strokeOpacity: 0.3 }) : null,
       lines.map(({ drop, colour, symbol }) => {
         const chances = sizes.map((size) => [size, powerOf(evidence, settings, { drop, [key]: size })]);
         return [
@@ -52,7 +52,7 @@ export function power(outlook: Outlook, { drop = roundDrop(outlook) }: PowerOpti
     note: "For a drop spread thinly over all cases, which is the hardest kind to see. The dashed line is four in five.",
     legend: lines.map(({ drop, colour, shape }) => ({ label: `a drop of ${points(drop)}`, colour, shape })),
     panels: [
-      panel("With more cases", "Cases", "cases", counts),
+      panel("With more cases", `Cases (now ${grouped(evidence.length)})`, "cases", counts),
       panel("With fixed samples, in place of resampling", "Samples of each case", "samples", SAMPLES),
     ],
   });
@@ -61,11 +61,4 @@ export function power(outlook: Outlook, { drop = roundDrop(outlook) }: PowerOpti
 /** Far from what the suite can see, every line would lie flat on the top or the bottom. */
 function roundDrop({ detectable_drop }: Outlook): number {
   return ROUND_DROPS.findLast((drop) => drop <= (detectable_drop ?? 1)) ?? ROUND_DROPS[0]!;
-}
-
-function today(cases: number): Plot.Markish {
-  return [
-    Plot.ruleX([cases], { strokeOpacity: 0.3 }),
-    Plot.text(["now"], { ...HALO, fill: "currentColor", x: cases, frameAnchor: "bottom", dy: -6 }),
-  ];
 }
