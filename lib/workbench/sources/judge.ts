@@ -2,7 +2,7 @@ import { saveCalibration, type SuiteCalibrationOptions } from "../../gate/calibr
 import { relative } from "node:path";
 import { storePath } from "../../gate/baseline.ts";
 import { judgeOf } from "../../judge/exhibit.ts";
-import { type Calibration, type CalibrationInput, type CalibrationOptions } from "../../judge/mod.ts";
+import type { Calibration, CalibrationInput, CalibrationOptions } from "../../judge/mod.ts";
 import { type Report, section } from "../../report/blocks.ts";
 import { showing } from "../display/cell.ts";
 import { rubricBlock } from "../display/summaries.ts";
