@@ -59,6 +59,19 @@ export const amount: z.ZodType<number, number | string> = z.preprocess(
   z.number({ error: "expected a plain number such as 1234.5" }).nonnegative(),
 );
 
+/** A time in milliseconds, from a date that can be read in only one way. */
+export const moment = z.union([z.number(), z.string(), z.date()]).transform((given, { issues }) => {
+  const text = given instanceof Date ? given.toISOString() : String(given).trim();
+  const epoch = /^\d{10}(\d{3})?(\.\d+)?$/.test(text) ? Number(text) * (Number(text) < 1e11 ? 1000 : 1) : undefined;
+  const zoned = /(Z|UTC|GMT|:\d\d(\.\d+)? ?[+-]\d\d:?\d\d)$/i.test(text)
+    ? text
+    : `${text.replace(/(?<=\d)T(?=\d)/, " ")} UTC`;
+  const time = epoch ?? (/^\d{4}[-/.]\d|[a-z]{3}.*\d{4}/i.test(text) ? Date.parse(zoned) : NaN);
+  const message = `cannot tell which day ${JSON.stringify(text)} is: write it as 2027-01-31`;
+  if (Number.isNaN(time)) issues.push({ code: "custom", message, input: given });
+  return time;
+});
+
 /** A function in TypeScript, or a reference to one such as `./app.ts#answer`. */
 export function functionOrModule<Fn>(): z.ZodType<string | Fn, string | Fn> {
   return z.union([z.string().min(1), z.custom<Fn>((value) => typeof value === "function")]);

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../files/errors.ts";
-import { flag, names } from "../files/fields.ts";
+import { flag, moment, names } from "../files/fields.ts";
 import { readRows } from "../files/rows.ts";
 import { validate } from "../files/validate.ts";
 import { type Estimate, proportion } from "../stats/agreement/estimate.ts";
@@ -13,18 +13,6 @@ import { pairCases } from "./trial.ts";
 
 const DAY_MS = 86_400_000;
 const OUTCOME_COLUMNS = ["passed", "outcome"];
-
-const moment = z.union([z.number(), z.string(), z.date()]).transform((given, { issues }) => {
-  const text = given instanceof Date ? given.toISOString() : String(given).trim();
-  const epoch = /^\d{10}(\d{3})?(\.\d+)?$/.test(text) ? Number(text) * (Number(text) < 1e11 ? 1000 : 1) : undefined;
-  const zoned = /(Z|UTC|GMT|:\d\d(\.\d+)? ?[+-]\d\d:?\d\d)$/i.test(text)
-    ? text
-    : `${text.replace(/(?<=\d)T(?=\d)/, " ")} UTC`;
-  const time = epoch ?? (/^\d{4}[-/.]\d|[a-z]{3}.*\d{4}/i.test(text) ? Date.parse(zoned) : NaN);
-  const message = `cannot tell which day ${JSON.stringify(text)} is: write it as 2027-01-31`;
-  if (Number.isNaN(time)) issues.push({ code: "custom", message, input: given });
-  return time;
-});
 
 const outcomeSchema = z.object({ passed: flag, tags: names.default([]), time: moment.optional() });
 

@@ -1,3 +1,4 @@
+import { moment } from "../files/fields.ts";
 import { plural } from "../files/words.ts";
 import type { Case } from "../suite/case.ts";
 import { findLeaks } from "../suite/leaks.ts";
@@ -51,7 +52,10 @@ export async function checkUpkeep(
   today: Date = new Date(),
 ): Promise<Upkeep> {
   const trials = await pairCases(suite, suite.cases.filter((testCase) => !testCase.holdout), baseline);
-  const last = suite.cases.reduce((latest, { added }) => Math.max(latest, Date.parse(added ?? "") || 0), 0);
+  const last = suite.cases.reduce(
+    (latest, { added }) => Math.max(latest, added && moment.safeParse(added).data || 0),
+    0,
+  );
   const days = last === 0 ? null : Math.max(0, Math.floor((today.getTime() - last) / 86_400_000));
   const chores: Chore[] = [...likeness(suite), ...grades(suite, trials, baseline !== null), ...sizes(suite), {
     rule: "neglected",

@@ -10,7 +10,9 @@ export function upkeepReport({ suite, cases, days_since_added: days, has_baselin
     `${plural(cases, "case")}, ${
       chores.length === 0 ? "and nothing to mend" : `with ${plural(chores.length, "thing")} to look at`
     }.`,
-    days === null ? "No case says when it was added." : `The last was added ${plural(days, "day")} ago.`,
+    days === null
+      ? "No case has an `added` date, written year first."
+      : `The last was added ${plural(days, "day")} ago.`,
     !has_baseline && "With a baseline, this also finds the flaky cases and those that never pass.",
   ];
   return {

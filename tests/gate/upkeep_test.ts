@@ -114,3 +114,10 @@ Deno.test("the production check finds the tag and the day that the suite does no
     /vague\.csv:2: time: cannot tell which day/,
   );
 });
+
+Deno.test("an added date that could be read in two ways is not guessed at", async () => {
+  for (const added of ["01/12/2026", "46369"]) {
+    const suite = defineSuite({ name: "s", system: () => "ok", cases: [{ id: "a", input: "x", added }] });
+    assert.equal((await checkUpkeep(suite)).days_since_added, null);
+  }
+});
