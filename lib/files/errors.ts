@@ -33,6 +33,12 @@ export function misspelt(name: string, valid: readonly string[], edits = 2): str
   return distance(name.toLowerCase(), nearest) <= edits ? nearest : undefined;
 }
 
+/** The valid name that `name` is a slip of the fingers for: a few edits away, or its letters in another order. */
+export function mistyped(name: string, valid: readonly string[], edits: number): string | undefined {
+  const letters = (word: string) => [...word.toLowerCase()].sort().join("");
+  return misspelt(name, valid, edits) ?? valid.find((word) => letters(word) === letters(name));
+}
+
 /** Says that a name is unknown, and which valid one is like it. A far-fetched guess would mislead, so none is made. */
 export function unknownName(kind: string, name: string, valid: readonly string[]): string {
   const unknown = `unknown ${kind} ${JSON.stringify(name)}`;

@@ -1,4 +1,4 @@
-import { InputError, misspelt, unknownName } from "../files/errors.ts";
+import { InputError, mistyped, unknownName } from "../files/errors.ts";
 import { LIMITS, tooDeep } from "../files/limits.ts";
 import { fromCell } from "../files/fields.ts";
 import { isRecord, isTable, readRows } from "../files/rows.ts";
@@ -81,10 +81,8 @@ function mistakeIn(key: string, fields: Record<string, unknown>): string | undef
   if (MISPLACED.test(key)) return `"${key}" is a check: write checks: [{ ${key}: … }]`;
   if (key === "critical") return "a case is critical through a tag: list the tag under slices, with critical: true";
   const absent = KEYS.filter((valid) => !(valid in fields));
-  const letters = (word: string) => [...word.toLowerCase()].sort().join("");
   const unchecked = !["expected", "expected_json", "checks"].some((valid) => valid in fields);
-  const meant = misspelt(key, absent, key.length > 6 ? 2 : 1) ??
-    absent.find((valid) => letters(valid) === letters(key)) ??
+  const meant = mistyped(key, absent, key.length > 6 ? 2 : 1) ??
     (unchecked && EXPECTED_ELSEWHERE.test(key) ? "expected" : undefined);
   return meant && `${unknownName("key", key, [meant]).replace(/ Valid names.*/, "")}`;
 }

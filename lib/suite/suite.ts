@@ -2,12 +2,12 @@ import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { getCallSites } from "node:util";
 import type * as z from "zod";
 import { type Check, withInner } from "../checks/schema.ts";
-import { InputError, unknownName } from "../files/errors.ts";
+import { InputError, mistyped, unknownName } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
 import { type Locator, validate } from "../files/validate.ts";
 import { compilePrompt, type PromptPart, readPrompt } from "../systems/prompt.ts";
 import { type Case, caseInput } from "./case.ts";
-import { parseCases, readCases } from "./cases.ts";
+import { parseCases, type RawCase, readCases } from "./cases.ts";
 import { refusePromptSlips } from "./prompt_slips.ts";
 import { type SuiteDefinition, suiteSchema } from "./schema.ts";
 
@@ -63,6 +63,7 @@ export function buildSuite(definition: unknown, folder: string, locate: Locator)
   }
   const suite = { ...parsed, cases, prompt, file: locate([]).file, folder, root: rootOf(folder) };
   requireNames(suite, locate);
+  refuseNearlyCritical(suite, raw);
   compilePrompt(prompt, cases);
   refusePromptSlips(suite, locate);
   const unchecked = cases.findIndex((testCase) =>
@@ -101,6 +102,20 @@ function requireNames({ cases, slices, tiers, known_failures }: Suite, locate: L
   }
   const ids = new Set(cases.map((testCase) => testCase.id));
   for (const id in known_failures) need("case", id, ids, ["known_failures", id]);
+}
+
+/** A typing mistake in one case's tag would take it out of its critical slice in silence. */
+function refuseNearlyCritical({ cases, slices }: Suite, raw: readonly RawCase[]): void {
+  // Short and numbered tags, such as p0 and p1, are a letter apart on purpose.
+  const critical = Object.keys(slices).filter((tag) => slices[tag]!.critical && /^\D{6,}$/.test(tag));
+  for (const tag of new Set(cases.flatMap(({ tags }) => tags ?? []))) {
+    const meant = !Object.hasOwn(slices, tag) && mistyped(tag, critical.map((name) => name.toLowerCase()), 1);
+    if (!meant || /\d/.test(tag)) continue;
+    throw new InputError(
+      `tag "${tag}" is nearly the critical "${meant}": correct it, or keep it apart with ${tag}: {} under slices`,
+      raw[cases.findIndex(({ tags }) => tags?.includes(tag))]!.locate(["tags"]),
+    );
+  }
 }
 
 function slicesOf({ slices }: Suite, { tags = [] }: Case): Suite["slices"][string][] {

@@ -123,6 +123,16 @@ Deno.test("a tag in other capitals is still in its critical slice", () => {
   assert.deepEqual(cases.map((testCase) => testCase.tags), [["access"], ["access"]]);
 });
 
+Deno.test("a mistyped tag cannot take a case out of its critical slice", () => {
+  const tagged = (tags, more) =>
+    suiteOf({ cases: okCases(2, (n) => ({ tags: [tags[n]] })), slices: { [tags[0]]: { critical: true }, ...more } });
+  for (const slip of ["securty", "Secuirty"]) assert.throws(() => tagged(["security", slip]), /nearly the critical/);
+  for (const tags of [["priority-0", "priority-1"], ["answerable", "unanswerable"], ["pii", "phi"]]) {
+    assert.equal(tagged(tags).cases.length, 2);
+  }
+  assert.equal(tagged(["refunds", "refund"], { refund: {} }).cases.length, 2);
+});
+
 Deno.test("tiers choose by tag and risk, keep critical cases, and leave held-out ones to the release", () => {
   const fields = [{ tags: ["smoke"] }, { risk: "high" }, { tags: ["access"] }, { tags: ["slow"] }, {}, {
     holdout: true,
