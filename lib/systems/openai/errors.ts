@@ -32,7 +32,8 @@ export function answerFromError({ status: outer, body, headers }: Reply): Answer
   const said = String(error.message ?? JSON.stringify(error));
   const clues = `${error.type} ${error.code} ${said}`;
   const wait = retryAfter(headers);
-  const fail = (kind: CallError["kind"]) => new CallError(`HTTP ${status}: ${said}`, kind, wait);
+  const hint = status === 404 && !/model/i.test(clues) ? " (check the base URL: most end in /v1)" : "";
+  const fail = (kind: CallError["kind"]) => new CallError(`HTTP ${status}: ${said}${hint}`, kind, wait);
 
   if (EMPTY_ACCOUNT.test(clues) || NEVER_WORKS.test(clues)) throw fail("fatal");
   if (ABOUT_THE_PROMPT.includes(status)) {
