@@ -72,7 +72,9 @@ async function preview(plans: readonly GatePlan[]): Promise<number> {
   const outlooks = await Promise.all(
     plans.map(({ suite, baseline, options }) => previewGate(suite, baseline, options)),
   );
-  for (const outlook of outlooks) printReport(outlookReport(outlook));
+  for (const outlook of outlooks) {
+    printReport({ ...outlookReport(outlook), ...!outlook.stale && { title: `DRY RUN: ${outlook.suite}` } });
+  }
   return outlooks.some((outlook) => outlook.stale) ? EXIT_CODES.stale : 0;
 }
 

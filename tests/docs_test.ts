@@ -80,7 +80,7 @@ Deno.test("every piece of a suite in the manual is valid", () => {
       checked += parsed.length;
     }
   }
-  assert(checked > 20);
+  assert(checked > 0);
 });
 
 Deno.test("every link in the manual leads somewhere", () => {

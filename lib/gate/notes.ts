@@ -26,6 +26,7 @@ export function notesOn(
     return `${plural(count(test), "case")}${ids.length > 0 ? ` (${some(ids, 5)})` : ""}`;
   };
   const isUnpaired = (trial: Trial) => trial.baseline.length === 0;
+  const isDead = ({ regraded, baseline }: Trial) => regraded && baseline.every((sample) => sample.passed === false);
   const isUngated = (trial: Trial) => !trial.grader.gated && !judged?.guarded.has(trial.testCase.id);
   const isKnown = (trial: Trial) => Object.hasOwn(suite.known_failures, trial.testCase.id);
   const ids = new Set(suite.cases.map((testCase) => testCase.id));
@@ -39,6 +40,7 @@ export function notesOn(
     ...allowed.map((change) => `Compared across a deliberate change: ${change.text}.`),
     baseline?.runs === 1 && "The baseline is a single run and has no measured noise floor: the paired test decides.",
     regraded > 0 && `The checks of ${plural(regraded, "case")} have changed, so the baseline's outputs were regraded.`,
+    count(isDead) > 0 && `Under the changed checks the baseline never passes ${named(isDead)}: no drop can show there.`,
     count(isUnpaired) > 0 && `Unpaired, being new or changed, and graded alone: ${named(isUnpaired)}.`,
     removed > 0 && `The baseline has ${plural(removed, "case")} that the suite no longer does.`,
     count(isUngated) > 0 && `Ungated, having no exact check: ${named(isUngated)}.`,

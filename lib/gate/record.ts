@@ -1,6 +1,6 @@
 import { InfraError, InputError } from "../files/errors.ts";
 import type { RunOptions } from "../run/options.ts";
-import { Sampler } from "../run/sampler.ts";
+import { type Job, Sampler } from "../run/sampler.ts";
 import { type Store, withStore } from "../run/store.ts";
 import type { Suite } from "../suite/suite.ts";
 import { baselineCasesOf, type Tier, tierOf } from "../suite/tiers.ts";
@@ -126,17 +126,15 @@ async function sampleRuns(
     purpose: "baseline",
     stopAt: (answer) => old !== null && isStranger(old.identity, answer.model),
   });
-  const owners: Trial[] = [];
-  const jobs = [];
+  const jobs: (Job & { trial: Trial })[] = [];
   for (let run = 0; run < options.runs; run++) {
     for (const trial of trials) {
       for (let index = 0; index < trial.baseline_per_run; index++) {
-        owners.push(trial);
-        jobs.push({ testCase: trial.testCase, sample: run * trial.baseline_per_run + index });
+        jobs.push({ testCase: trial.testCase, sample: run * trial.baseline_per_run + index, trial });
       }
     }
   }
-  const drawn = await sampler.draw(jobs, "baseline");
+  const drawn = await sampler.draw(jobs, "baseline", (answer, { trial }) => trial.grader.grade(answer));
   const strangers = old ? strangerChange(old.identity, sampler.models) : [];
   if (strangers.length > 0) throw cannotUpdate(strangers.map((change) => change.text));
   // What an interrupted attempt left came from a model that has since been replaced.
@@ -144,7 +142,7 @@ async function sampleRuns(
 
   for (const trial of trials) trial.baseline = [];
   for (const [index, answer] of drawn.entries()) {
-    if (typeof answer !== "string") owners[index]!.baseline.push(await owners[index]!.grader.grade(answer));
+    if (typeof answer !== "string") jobs[index]!.trial.baseline.push(answer);
   }
   const problem = missingSamples(sampler, trials.filter((trial) => trial.baseline.length === 0));
   if (problem) {

@@ -60,12 +60,13 @@ export async function sampleRounds({ suite, trials, settings }: Setup, sampler: 
     }
     if (jobs.length === 0) return;
 
-    const drawn = await sampler.draw(jobs, round === 1 ? "sampling" : `resampling ${round - 1}`);
+    const phase = round === 1 ? "sampling" : `resampling ${round - 1}`;
+    const drawn = await sampler.draw(jobs, phase, (answer, { trial }) => trial.grader.grade(answer));
     for (const [index, answer] of drawn.entries()) {
       const { trial } = jobs[index]!;
       if (typeof answer === "string") trial.closed ??= answer === "budget" ? answer : "exhausted";
       // After a gap in a case's samples the later ones count only as part of an `infra` report.
-      else if (!trial.closed || sampler.failures.length > 0) trial.candidate.push(await trial.grader.grade(answer));
+      else if (!trial.closed || sampler.failures.length > 0) trial.candidate.push(answer);
     }
   }
 }

@@ -156,9 +156,10 @@ function correctedSection({ corrected }: Calibration): Section[] {
   const items = [
     correctedText(corrected),
     outputs_interval
-      ? `For just these ${grouped(outputs)} outputs it lies between ${
-        outputs_interval.map((end) => percent(end)).join(" and ")
-      }.`
+      ? outputs_interval[0] < outputs_interval[1] &&
+        `For just these ${grouped(outputs)} outputs it lies between ${
+          outputs_interval.map((end) => percent(end)).join(" and ")
+        }.`
       : "Labels drawn at random from these outputs, with `random` in a sampling column, give a narrower interval.",
     more_labels === null
       ? `${wanted} takes more outputs, not just more labels.`

@@ -14,6 +14,8 @@ export interface GateReportOptions {
 }
 
 const SLICES_SHOWN = 40;
+/** A rise past this that fires no rule would look like an oversight. */
+const STRIKING_RISE = 0.25;
 const STATUS_ORDER: Comparison["status"][] = ["worse", "unproven", "better", "same"];
 
 /** A gate's result in reading order: the verdict, the figures, the cases, what to do. */
@@ -39,7 +41,7 @@ export function gateReport(result: GateResult, { cases = 10 }: GateReportOptions
       ...measured ? [...figures(result), ...slices(result), ...judgeSections(result), ...trends(result)] : [],
       ...section("Held-out cases", result.overfitting ? overfittingBlocks(result.overfitting) : []),
       ...caseSections(changed, cases),
-      ...section("Next", [{ kind: "list", items: nextSteps(result) }]),
+      ...section("Next", [{ kind: "list", items: nextSteps(result, changed) }]),
     ],
   };
 }
@@ -93,6 +95,10 @@ function figures(
   const sentences = [
     "Brackets hold 95% intervals.",
     rate.floor !== null && `An unchanged system stays above the noise floor of ${percent(rate.floor)} 95 times in 100.`,
+    ...EXPENSE_RULES.map(({ rule, name }) =>
+      ({ cost, latency })[rule].change! > STRIKING_RISE && !result.findings.some((finding) => finding.rule === rule) &&
+      `${name} rose, but by no more than the suite's policy or the baseline's own spread allows.`
+    ),
     rate.resampled_change !== null &&
     `With the flaky cases sampled further, the change is ${signed(rate.resampled_change)} points.`,
     result.verdict !== "pass" && rate.detectable_drop !== null &&
@@ -106,8 +112,18 @@ function figures(
   ]);
 }
 
-function slices({ slices }: GateResult): Section[] {
-  const sorted = slices.toSorted((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
+function slices({ slices, findings, cases }: GateResult): Section[] {
+  // A slice of critical cases needs no test to be worse.
+  const blocking = new Set(
+    findings.flatMap(({ verdict, rule, cases = [] }) =>
+      verdict === "regression" && rule.startsWith("critical") ? cases : []
+    ),
+  );
+  const broke = new Set(cases.flatMap(({ id, tags }) => blocking.has(id) ? tags : []));
+  for (const { critical, tags } of broke.size > 0 ? cases : []) if (!critical) tags.forEach((tag) => broke.delete(tag));
+  const sorted = slices.map((slice) =>
+    broke.has(slice.name) ? { ...slice, status: "worse" as const, p_value: null } : slice
+  ).sort((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
   const rows = sorted.slice(0, SLICES_SHOWN).map((slice) => [
     slice.name,
     grouped(slice.cases),
@@ -153,13 +169,18 @@ function caseSections(changed: readonly ChangedCase[], most: number): Section[] 
   ];
 }
 
-function nextSteps({ verdict, findings, unpaired, fixed }: GateResult): string[] {
+function nextSteps({ verdict, findings, unpaired, fixed }: GateResult, changed: readonly ChangedCase[]): string[] {
   const steps = new Set(findings.flatMap((finding) => finding.next ?? []));
   if (steps.size === 0 && verdict === "regression") {
     steps.add("Read the cases above and mend the change. If the trade is meant, record a new baseline from it.");
   }
   if (steps.size === 0 && verdict === "review") steps.add("Read the cases above, and merge if the trade is worth it.");
-  if (verdict === "pass") {
+  const failing = changed.filter(({ change }) => change === "new and failing").map(({ detail }) => detail.id);
+  if (failing.length > 0 && verdict !== "stale" && verdict !== "infra") {
+    steps.add(
+      `New and failing, so outside the comparison: ${some(failing)}. Mend them, or make them critical to block.`,
+    );
+  } else if (verdict === "pass") {
     const moved = unpaired.length + fixed.length > 0;
     steps.add(
       moved

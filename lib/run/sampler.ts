@@ -21,7 +21,7 @@ export interface Job {
 }
 
 /** An answer, or why there is none: no more were recorded, the budget ran out, or it is in `failures`. */
-export type Drawn = Answer | "exhausted" | "budget" | "failed";
+export type Drawn<Value = Answer> = Value | "exhausted" | "budget" | "failed";
 
 export interface SamplerOptions extends Omit<RunOptions, "store"> {
   store?: Store;
@@ -88,12 +88,19 @@ export class Sampler {
     return answer;
   }
 
-  /** Draws the jobs. What each gets does not depend on the order in which answers arrive. */
-  async draw(jobs: readonly Job[], phase: string): Promise<Drawn[]> {
+  /**
+   * Draws the jobs. What each gets does not depend on the order in which answers arrive. `grade` takes each answer as it
+   * comes, so that the work is done while others are awaited and a broken check stops the spending.
+   */
+  async draw<Given extends Job, Value extends Answer = Answer>(
+    jobs: readonly Given[],
+    phase: string,
+    grade?: (answer: Answer, job: Given) => Promise<Value>,
+  ): Promise<Drawn<Value>[]> {
     const { signal, onProgress, fresh } = this.#options;
     signal?.throwIfAborted();
     if (fresh) this.cache?.forget(jobs.filter((job) => job.sample === 0).map((job) => this.keyOf(job.testCase)));
-    const drawn: Drawn[] = jobs.map(() => "failed");
+    const drawn: Drawn<Value>[] = jobs.map(() => "failed");
     const dollarsBefore = this.#used.dollars;
     let done = 0;
     let losses = 0;
@@ -106,7 +113,8 @@ export class Sampler {
 
     const drawAt = async (index: number) => {
       try {
-        drawn[index] = await this.#drawOne(jobs[index]!);
+        const answer = await this.#drawOne(jobs[index]!);
+        drawn[index] = grade && typeof answer !== "string" ? await grade(answer, jobs[index]!) : answer as Drawn<Value>;
         losses = 0;
       } catch (error) {
         if (!(error instanceof CallError)) return halt(error);
@@ -168,7 +176,7 @@ export class Sampler {
   }
 
   /** Calls under way when the dollars ran out are set aside, so that timing has no say in which samples count. */
-  #withinDollars(drawn: Drawn[], before: number): Drawn[] {
+  #withinDollars<Value extends Answer>(drawn: Drawn<Value>[], before: number): Drawn<Value>[] {
     const dollars = this.#options.budget?.dollars;
     if (dollars === undefined) return drawn;
     this.#used.dollars = before;

@@ -11,10 +11,10 @@ import { deno, installPeers, TOOLS } from "./speed/tools.ts";
 const ALL = Object.keys(TOOLS);
 const WORK = {
   "100": { samples: 100, tools: ALL },
-  "10k": { samples: 10_000, tools: ALL },
-  "cached": { samples: 10_000, cached: true, tools: ["errorbar", "promptfoo"] },
+  "10k": { samples: 10_000, tools: ALL, againCached: ["errorbar", "promptfoo"] },
   "slow": { samples: 2000, route: "200", limit: 6.4, tools: ["errorbar", "promptfoo", "bare loop"] },
-  "100k": { samples: 100_000, tools: ["errorbar", "bare loop"] },
+  "100k": { samples: 100_000, runs: 1, tools: ["errorbar"] },
+  "100k-10runs": { samples: 100_000, tools: ["errorbar"] },
   "limited": { samples: 3000, route: "limit-100", limit: 29.9, unset: true, tools: ["errorbar"] },
 };
 
@@ -24,7 +24,6 @@ const { values, positionals } = parseArgs({
   options: {
     tools: { type: "string", default: ALL.join() },
     repeats: { type: "string", default: "3" },
-    runs: { type: "string", default: "10" },
     isolated: { type: "boolean" },
   },
 });
@@ -57,37 +56,48 @@ async function measure(files, command, env) {
   return { seconds, cpu: user + system, megabytes: kilobytes / 1024 };
 }
 
-console.log(`${cpus().length} cores of ${cpus()[0].model}, Deno ${Deno.version.deno}, medians of ${values.repeats}\n`);
-console.log(
-  "| work | tool | seconds | CPU seconds | peak MB | times errorbar's time, memory |\n|---|---|---|---|---|---|",
-);
+const ours = {};
+
+/** Prints the medians of one tool on one piece of work. A run of over half a minute is steady enough not to repeat. */
+async function row(name, tool, { calls, limit }, run) {
+  const runs = [];
+  while (runs.length < Number(values.repeats) && !(runs[0]?.seconds > 30)) {
+    await answered();
+    runs.push(await run());
+    const made = await answered();
+    if (made !== calls) throw new Error(`${tool} got ${made} answers for ${name}, not ${calls}`);
+  }
+  const [seconds, cpu, megabytes] = ["seconds", "cpu", "megabytes"].map((key) => median(runs.map((run) => run[key])));
+  const base = ours[name] ??= { seconds, megabytes };
+  const remarks = [
+    tool !== "errorbar" &&
+    `${(seconds / base.seconds).toFixed(2)} × the time, ${(megabytes / base.megabytes).toFixed(2)} × the memory`,
+    limit && `${((seconds / limit - 1) * 100).toFixed(1)}% over ${limit} s`,
+  ];
+  const cells = [
+    name,
+    tool,
+    runs.length,
+    seconds.toFixed(2),
+    cpu.toFixed(2),
+    megabytes.toFixed(0),
+    remarks.filter(Boolean).join("; "),
+  ];
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Deno ${Deno.version.deno}\n`);
+console.log("| work | tool | runs | seconds | CPU seconds | peak MB | |\n|---|---|---|---|---|---|---|");
 for (const name of positionals.length > 0 ? positionals : Object.keys(WORK)) {
-  const { route = "0", cached, limit, tools, ...work } = WORK[name];
-  let ours;
+  const { route = "0", againCached, limit, tools, ...work } = WORK[name];
   for (const tool of tools.filter((tool) => values.tools.includes(tool))) {
     using files = project();
-    const urls = { url: `${origin}/${route}/v1`, instant: `${origin}/0/v1` };
-    const { before, command, env, cache } = TOOLS[tool](files, { ...work, ...urls, runs: values.runs });
-    if (before) await measure(files, before, env);
+    const { command, env, cache } = await TOOLS[tool](files, { runs: 10, ...work, url: `${origin}/${route}/v1` });
+    const warm = () => measure(files, command, env);
+    const cold = () => (rmSync(files.path(cache), { recursive: true, force: true }), warm());
     // A small run is not to be charged for compiling the tool or creating its database.
-    if (cached || work.samples <= 100) await measure(files, command, env);
-    const runs = [];
-    for (let repeat = 0; repeat < Number(values.repeats); repeat++) {
-      if (!cached) rmSync(files.path(cache), { recursive: true, force: true });
-      await answered();
-      runs.push(await measure(files, command, env));
-      const calls = await answered();
-      if (calls !== (cached ? 0 : work.samples)) throw new Error(`${tool} got ${calls} answers for ${name}`);
-    }
-    const [seconds, cpu, megabytes] = ["seconds", "cpu", "megabytes"].map((key) => median(runs.map((run) => run[key])));
-    ours ??= { seconds, megabytes };
-    const ratio = tool !== "errorbar"
-      ? `${(seconds / ours.seconds).toFixed(2)}, ${(megabytes / ours.megabytes).toFixed(2)}`
-      : limit
-      ? `${((seconds / limit - 1) * 100).toFixed(1)}% over the limit of ${limit} s`
-      : "";
-    console.log(
-      `| ${name} | ${tool} | ${seconds.toFixed(2)} | ${cpu.toFixed(2)} | ${megabytes.toFixed(0)} | ${ratio} |`,
-    );
+    if (work.samples <= 100) await cold();
+    await row(name, tool, { calls: work.samples, limit }, cold);
+    if (againCached?.includes(tool)) await row(`${name}, cached`, tool, { calls: 0 }, warm);
   }
 }

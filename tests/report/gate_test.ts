@@ -35,7 +35,7 @@ Deno.test("the report goes from the verdict to the next step, with the worst cas
     /cost a sample +unknown +unknown/,
     /p95 latency/,
     /same verdict[^]*same output[^]*pass\^5/,
-    /Slices[^]*access +1 +100\.0% +0\.0%/,
+    /Slices[^]*access +1 +100\.0% +0\.0% .* worse\n/,
     /c9 .*\(critical, access\)\n +input +q9\n +expected +ok\n +baseline +ok\n +candidate +wrong\n +reason +is "wrong", not "ok"/,
     /c7 .*high risk/,
     /c3 +broken/,
@@ -91,4 +91,11 @@ Deno.test("a baseline's report says what to do about cases that never pass, and 
   const text = toTerminal(outlookReport(await previewGate(suite, await recordBaseline(suite))));
   assert.match(text, /never pass: 1 \(c0\)\. .*errorbar upkeep/);
   assert.match(text, /would go red in .* more `--runs`/);
+});
+
+Deno.test("a new case that fails is named in the next step, in place of leave to merge", async () => {
+  const suiteOf = (count) =>
+    defineSuite({ name: "s", cases: okCases(count), system: ({ id }) => id === "c50" ? "no" : "ok" });
+  const text = toTerminal(gateReport(await runGate(suiteOf(51), await recordBaseline(suiteOf(50)))));
+  assert.match(text, /Next\n +- New and failing, so outside the comparison: c50\. [^\n]*\n$/);
 });

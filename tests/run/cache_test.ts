@@ -51,7 +51,7 @@ Deno.test("a changed check regrades both sides for no calls", async () => {
   await demo.gate();
   const result = await demo.gate({ cases: okCases(50, (n) => n < 10 ? { expected: "other" } : {}) });
   assert.deepEqual([result.calls, result.pass_rate.baseline, result.pass_rate.candidate], [0, 0.8, 0.8]);
-  assert.match(result.notes.join(), /checks of 10 cases have changed/);
+  assert.match(result.notes.join(), /checks of 10 cases have changed.*never passes 10 cases \(c0, /);
 });
 
 Deno.test("whatever shapes a sample is in its key", async () => {

@@ -53,5 +53,5 @@ Deno.test("too little data gives null or an error, never a zero", () => {
     sd_of_run_means: null,
   });
   assert.throws(() => passAllK([{ passes: 2, samples: 2 }], 3), /only 2 samples/);
-  assert.throws(() => noiseSummary([]), RangeError);
+  assert.throws(() => noiseSummary([]), /at least one data point/);
 });

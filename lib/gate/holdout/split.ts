@@ -34,8 +34,9 @@ export async function sampleSplit({ trials, settings }: Setup, sampler: Sampler)
       (_, more) => ({ testCase, sample: samples.length + more, grader, samples }),
     )
   );
-  for (const [index, answer] of (await sampler.draw(jobs, "measuring gains")).entries()) {
-    if (typeof answer !== "string") jobs[index]!.samples.push(await jobs[index]!.grader.grade(answer));
+  const drawn = await sampler.draw(jobs, "measuring gains", (answer, { grader }) => grader.grade(answer));
+  for (const [index, answer] of drawn.entries()) {
+    if (typeof answer !== "string") jobs[index]!.samples.push(answer);
   }
   return measured.map(({ trial, samples }) => ({
     testCase: trial.testCase,

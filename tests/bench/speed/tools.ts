@@ -1,9 +1,9 @@
 // How each tool is set up for the workload. `prepare` writes its files and gives its command; `cache` is the folder
 // whose removal makes the next run start cold.
 import { join } from "node:path";
-import { exists } from "../../../lib/mod.ts";
+import { defineSuite, exists, recordBaseline, writeBaseline } from "../../../lib/mod.ts";
 import { REPOSITORY } from "../../support/project.ts";
-import { CONCURRENCY, inputs, MODEL, NEEDLE, PATTERN, PROMPT, SCHEMA } from "./workload.ts";
+import { ANSWER, CONCURRENCY, inputs, MODEL, NEEDLE, PATTERN, PROMPT, SCHEMA } from "./workload.ts";
 
 const PEERS = Deno.env.get("ERRORBAR_PEERS") ?? join(REPOSITORY, ".errorbar/peers");
 const PROMPTFOO = "promptfoo@0.126.0";
@@ -57,20 +57,22 @@ def refunds():
 const cases = (samples) => inputs(samples).map((input, index) => ({ id: `c${index}`, input }));
 
 export const TOOLS = {
-  /** A gate of as many cases as samples, against a baseline recorded from the same endpoint. */
-  errorbar(files, { url, samples, runs, instant, unset }) {
-    const suite = (base_url) => ({
+  /** A gate of as many cases as samples, against a baseline of `runs` runs that gave the same answer. */
+  async errorbar(files, { url, samples, runs, unset }) {
+    const suite = {
       name: "speed",
-      system: { model: MODEL, base_url, prompt: PROMPT },
+      system: { model: MODEL, base_url: url, prompt: PROMPT },
       cases: "cases.jsonl",
       checks: [{ json_schema: SCHEMA }, { contains: NEEDLE }, { regex: PATTERN }],
-    });
+    };
     files.write("cases.jsonl", cases(samples));
-    files.write("trusted.yaml", suite(instant));
-    files.write("suite.yaml", suite(url));
+    files.write("suite.yaml", suite);
+    const usage = { model: MODEL, finish_reason: "stop", input_tokens: 20, output_tokens: 50 };
+    const module = () => ({ output: ANSWER, ...usage, latency_ms: 200 + 100 * Math.random() });
+    const trusted = defineSuite({ ...suite, system: { model: MODEL, module }, cases: cases(samples) });
+    writeBaseline(files.path("baselines/speed.jsonl"), await recordBaseline(trusted, { runs }));
     const width = ["--concurrency", `${CONCURRENCY}`];
     return {
-      before: task("baseline", "trusted.yaml", "--runs", `${runs}`, ...width),
       command: task("gate", "suite.yaml", ...unset ? [] : width),
       cache: ".errorbar",
     };
