@@ -22,6 +22,8 @@ export function compileTemplate(source: string, cases: readonly object[], place:
   const liquid = new Liquid({
     outputEscape: (value) => asText(toValue(value)),
     strictFilters: true,
+    // A prompt must not depend on the machine, and asking it for its locale would load all of ICU.
+    locale: "en-US",
     // No file can be included, and no loop can run away.
     templates: {},
     renderLimit: 5000,
