@@ -116,3 +116,11 @@ Deno.test("a function that crashes or hangs is retried, and never graded", async
   });
   assert.deepEqual([verdict, /expected text or an object/.test(reasons[0])], ["infra", true]);
 });
+
+Deno.test("a reply that never ends is given up at the limit", async () => {
+  await using demo = await trustedSuite({ runs: 1, cases: okCases(1) });
+  demo.mock.reply = () =>
+    new Response(new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(2 ** 20).fill(32)) }));
+  const { verdict, reasons } = await demo.gate();
+  assert.deepEqual([verdict, /the reply is over the limit/.test(reasons[0])], ["infra", true]);
+});

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../../files/errors.ts";
 import { redactor } from "../../files/secrets.ts";
 import { CallError } from "../system.ts";
-import { readBounded } from "./reply.ts";
+import { readBounded } from "../bounded.ts";
 
 const IS_WINDOWS = Deno.build.os === "windows";
 /** Far more is kept than is shown, so that a secret is whole when it is blanked. */

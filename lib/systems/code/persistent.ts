@@ -2,11 +2,12 @@ import { InputError } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
 import { isRecord } from "../../files/rows.ts";
 import type { Case } from "../../suite/case.ts";
+import { LONGEST_REPLY, tooLong } from "../bounded.ts";
 import type { Answer } from "../answer.ts";
 import type { CallContext } from "../config.ts";
 import { CallError } from "../system.ts";
 import { type Child, type Children, howItEnded } from "./children.ts";
-import { LONGEST_REPLY, toAnswer, tooLong } from "./reply.ts";
+import { toAnswer } from "./reply.ts";
 
 /** How long the process has to tidy up once its input has ended. */
 const FAREWELL_MS = 1000;

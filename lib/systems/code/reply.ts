@@ -1,16 +1,13 @@
 import { InputError, messageOf } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
 import { valueAt } from "../../files/json.ts";
-import { LIMITS, tooDeep } from "../../files/limits.ts";
+import { tooDeep } from "../../files/limits.ts";
 import { isRecord } from "../../files/rows.ts";
 import { validate } from "../../files/validate.ts";
 import { type Answer, answerSchema, givenAnswerSchema } from "../answer.ts";
 import type { SystemConfig } from "../config.ts";
 import { CallError } from "../system.ts";
 import { LEVELS_ABOVE } from "../transcript.ts";
-
-/** Room for the longest output, with its escapes and the fields beside it. */
-export const LONGEST_REPLY = 4 * LIMITS.output_characters;
 
 /** Fields that a system's own JSON could well have beside `output`, and those that mark an answer object. */
 const COMMONPLACE = ["output", "model", "finish_reason", "passed", "reason"];
@@ -52,19 +49,4 @@ function isAnswerObject(value: Record<string, unknown>): boolean {
     `the system replied with JSON that has an "output" field. Under system, say which is to be graded: ` +
       "reply: answer for that field, or reply: text for the whole JSON",
   );
-}
-
-/** The text of a stream, which is given up at the limit. */
-export async function readBounded(stream: ReadableStream<Uint8Array> | null): Promise<string> {
-  const decoder = new TextDecoder();
-  let text = "";
-  for await (const chunk of stream ?? []) {
-    text += decoder.decode(chunk, { stream: true });
-    if (text.length > LONGEST_REPLY) throw tooLong();
-  }
-  return text + decoder.decode();
-}
-
-export function tooLong(): CallError {
-  return new CallError(`the reply is over the limit of ${LONGEST_REPLY} characters`, "rejected");
 }

@@ -1,5 +1,6 @@
 import { InputError } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
+import { textOf } from "../bounded.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { noReply } from "../status.ts";
 import { CallError } from "../system.ts";
@@ -62,12 +63,12 @@ export async function connect(endpoint: Endpoint): Promise<Post> {
       signal.throwIfAborted();
       const init = { ...request.init, body: JSON.stringify(body) };
       const response = await client.fetchWithTimeout(request.url, init, NO_TIMEOUT, controller);
-      const parsed = fromCell(await response.text());
+      const parsed = fromCell(await textOf(response));
       return response.ok
         ? { status: 200, body: parsed }
         : { status: response.status, body: parsed, headers: response.headers };
     } catch (error) {
-      throw noReply(url, error);
+      throw error instanceof CallError ? error : noReply(url, error);
     }
   };
 }
