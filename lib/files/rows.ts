@@ -15,11 +15,12 @@ export interface Row {
  * Reads records from JSONL, a JSON array, a YAML list, CSV or TSV.
  *
  * `keys` are the column names of which a table's header holds at least one; rows above the header are titles.
+ * Reading may stop after `most` rows, so that a caller's limit is met before the memory is spent.
  */
-export function readRows(file: string, keys: readonly string[]): Row[] {
+export function readRows(file: string, keys: readonly string[], most = Infinity): Row[] {
   const extension = extname(file).toLowerCase();
-  if (extension === ".jsonl" || extension === ".ndjson") return [...jsonLines(file)];
-  if (isTable(file)) return readTable(file, keys);
+  if (extension === ".jsonl" || extension === ".ndjson") return [...jsonLines(file).take(most)];
+  if (isTable(file)) return readTable(file, keys, most);
   if (![".json", ".yaml", ".yml"].includes(extension)) {
     throw new InputError("cannot tell its format: save it as .jsonl, .json, .yaml, .csv or .tsv", { file });
   }

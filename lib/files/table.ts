@@ -13,7 +13,7 @@ export function columnName(heading: string): string {
 }
 
 /** Reads CSV or TSV. The header is the first row that names one of `keys`, and its separator is the table's. */
-export function readTable(file: string, keys: readonly string[]): Row[] {
+export function readTable(file: string, keys: readonly string[], most = Infinity): Row[] {
   const text = withoutPadding(readText(file), keys, file);
   const { delimiter, index: headerIndex, cells } = findHeader(text, keys, file);
   const names = cells.map(columnName);
@@ -23,7 +23,7 @@ export function readTable(file: string, keys: readonly string[]): Row[] {
   Papa.parse<string[]>(text, {
     delimiter,
     newline: "\n",
-    step({ data, errors }) {
+    step({ data, errors }, parser) {
       const line = nextLine;
       for (const cell of data) if (cell.includes("\n")) nextLine += cell.split("\n").length - 1;
       nextLine++;
@@ -46,6 +46,7 @@ export function readTable(file: string, keys: readonly string[]): Row[] {
       });
       const repeatsHeader = data.every((cell, column) => cell === cells[column]);
       if (Object.keys(value).length > 0 && !repeatsHeader) rows.push({ value, line });
+      if (rows.length >= most) parser.abort();
     },
   });
   return rows;

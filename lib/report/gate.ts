@@ -94,7 +94,8 @@ function figures(
     ids.length > 0 ? ` (${grouped(ids.length)} confirmed ${word})` : "";
   const sentences = [
     "Brackets hold 95% intervals.",
-    rate.floor !== null && `An unchanged system stays above the noise floor of ${percent(rate.floor)} 95 times in 100.`,
+    rate.floor !== null &&
+    `The noise floor is ${percent(rate.floor)}: an unchanged system stays above it 95 times in 100.`,
     ...EXPENSE_RULES.map(({ rule, name }) =>
       ({ cost, latency })[rule].change! > STRIKING_RISE && !result.findings.some((finding) => finding.rule === rule) &&
       `${name} rose, but by no more than the suite's policy or the baseline's own spread allows.`

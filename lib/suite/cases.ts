@@ -20,7 +20,7 @@ const EXPECTED_ELSEWHERE = /^(expected_(output|answer|result|response)|__expecte
 /** The cases of a file in any of the formats that `readRows` knows. */
 export function readCases(file: string): RawCase[] {
   const inCells = isTable(file);
-  return readRows(file, ["id", "case_id"]).map((row) => {
+  return readRows(file, ["id", "case_id"], LIMITS.cases + 1).map((row) => {
     const input = inCells ? fromCell(row.value.input) : undefined;
     return {
       value: isConversation(input) ? { ...row.value, input } : row.value,

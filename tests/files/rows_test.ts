@@ -77,6 +77,11 @@ Deno.test("a file past its limit is refused without being read", () => {
   assert.throws(() => readDocument(files.path("big.yaml")), /it has 17 MB, and the limit is 16 MB/);
 });
 
+Deno.test("reading stops at the most rows that the caller can take", () => {
+  using files = project({ "a.csv": 'id\n1\n\n2\n"3', "a.jsonl": '{"id":1}\n\n{"id":2}\n{' });
+  for (const name of ["a.csv", "a.jsonl"]) assert.equal(readRows(files.path(name), ["id"], 2).length, 2);
+});
+
 Deno.test("any text survives a trip through CSV, and no cell is a formula", () => {
   using files = project();
   const piece = fc.constantFrom("=", "+", "-", "@", ",", ";", '"', "\n", "\t", " ", "a", "é", "1", "|");
