@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
 import { failing } from "../support/gate.ts";
-import { okCases, project } from "../support/project.ts";
+import { errorbar, okCases, project } from "../support/project.ts";
 
 const suiteFor = (mock, { system, ...more } = {}) => ({
   name: "demo",
@@ -29,6 +29,7 @@ Deno.test("each verdict has its exit code", async () => {
   const recorded = await files.run(["baseline", "suites/demo.yaml"]);
   assert.match(recorded.stdout, /Noise floor[^]*Flaky cases[^]*Smallest drop[^]*would go red[^]*about 5\d calls/);
   assert.equal(await gate("b"), "pass 0");
+  assert.match((await errorbar(["gate"], { cwd: files.path("baselines") })).stdout, /^PASS: demo/);
   assert.equal(await gate("c", "--max-calls", "10"), "inconclusive 0");
   mock.reply = failing("q1");
   assert.equal(await gate("d"), "review 0");
