@@ -4,6 +4,7 @@ import type * as z from "zod";
 import { type Check, withInner } from "../checks/schema.ts";
 import { InputError, mistyped, unknownName } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
+import { redactor } from "../files/secrets.ts";
 import { type Locator, validate } from "../files/validate.ts";
 import { compilePrompt, type PromptPart, readPrompt } from "../systems/prompt.ts";
 import { type Case, caseInput } from "./case.ts";
@@ -63,6 +64,7 @@ export function buildSuite(definition: unknown, folder: string, locate: Locator)
   }
   const suite = { ...parsed, cases, prompt, file: locate([]).file, folder, root: rootOf(folder) };
   requireNames(suite, locate);
+  requireNoSecret(suite, locate);
   refuseNearlyCritical(suite, raw);
   compilePrompt(prompt, cases);
   refusePromptSlips(suite, locate);
@@ -116,6 +118,16 @@ function refuseNearlyCritical({ cases, slices }: Suite, raw: readonly RawCase[])
       raw[cases.findIndex(({ tags }) => tags?.includes(tag))]!.locate(["tags"]),
     );
   }
+}
+
+/** The prompt and the parameters are written into the baseline, which is committed. */
+function requireNoSecret({ prompt, context, system, judge }: Suite, locate: Locator): void {
+  const kept = JSON.stringify([prompt, context, system.params, judge?.models.map((model) => model.params)]);
+  if (redactor()(kept) === kept) return;
+  throw new InputError(
+    "the prompt or params hold a secret of the environment, which the baseline would keep: take it out",
+    locate(["system"]),
+  );
 }
 
 function slicesOf({ slices }: Suite, { tags = [] }: Case): Suite["slices"][string][] {
