@@ -4,7 +4,7 @@ import { mean } from "../stats/moments.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Tier } from "../suite/tiers.ts";
 import type { System } from "../systems/system.ts";
-import { passesIn } from "./consistency.ts";
+import { passRate } from "./consistency.ts";
 import { COST, expenseOf, LATENCY } from "./expense.ts";
 import type { Verdict } from "./finding.ts";
 import { type CaseResult, caseResult, type GateResult } from "./result.ts";
@@ -71,9 +71,7 @@ export function saveBaselineRun(
       first_samples: trial.baseline.length,
     })
   );
-  const rates = trials.filter((trial) => trial.grader.gated).map(({ baseline }) =>
-    passesIn(baseline) / baseline.length
-  );
+  const rates = trials.filter((trial) => trial.grader.gated).map(({ baseline }) => passRate(baseline));
   const samples = trials.map((trial) => trial.baseline);
   saveRun(store, cases, {}, {
     suite: suite.name,

@@ -1,5 +1,5 @@
 import type { Sample } from "../checks/sample.ts";
-import { passesIn } from "../gate/consistency.ts";
+import { passesIn, passRate } from "../gate/consistency.ts";
 import type { CaseResult, GateResult } from "../gate/result.ts";
 import { asText } from "../systems/template.ts";
 import type { Block } from "./blocks.ts";
@@ -34,7 +34,7 @@ export function changedCases(result: GateResult): ChangedCase[] {
   };
   const weight = ({ detail, change, worse }: ChangedCase) => {
     const before = detail.baseline_passed.filter(Boolean).length / (detail.baseline_passed.length || 1);
-    const drop = before - passesIn(detail.samples) / detail.samples.length;
+    const drop = before - passRate(detail.samples);
     if (!worse) return -10 + Number(change === "fixed") - drop;
     return 8 * Number(detail.critical) + 4 * Number(change === "broken") + 2 * Number(detail.risk === "high") + drop;
   };
