@@ -63,6 +63,11 @@ export function* jsonLines(file: string): Generator<Row> {
   }
 }
 
+/** Records as the lines of a JSONL file. */
+export function* toJsonLines(rows: Iterable<object>): Generator<string> {
+  for (const row of rows) yield `${JSON.stringify(row)}\n`;
+}
+
 /** Whether a value is an object with named fields. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { InputError, messageOf } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
@@ -6,11 +7,16 @@ const LINE_FEED = 10;
 const BLOCK_BYTES = 2 ** 16;
 
 /** Reads a file of at most `limit` bytes. */
-export function readBytes(file: string, limit: number = LIMITS.file_bytes): Uint8Array {
+export function readBytes(file: string, limit?: number): Uint8Array {
+  return opened(file, Deno.readFileSync, limit);
+}
+
+function opened<T>(file: string, open: (file: string) => T, limit: number = LIMITS.file_bytes): T {
   try {
-    const { size } = Deno.statSync(file);
+    const { size, isDirectory } = Deno.statSync(file);
+    if (isDirectory) throw new Error("it is a folder");
     if (size > limit) throw new Error(`it has ${Math.ceil(size / 2 ** 20)} MB, and the limit is ${limit / 2 ** 20} MB`);
-    return Deno.readFileSync(file);
+    return open(file);
   } catch (error) {
     const cause = error instanceof Deno.errors.NotFound ? "there is no such file" : messageOf(error);
     throw new InputError(`cannot read it: ${cause}`, { file });
@@ -24,14 +30,18 @@ export function readText(file: string, limit?: number): string {
 
 /** The same text line by line, without ever holding all of it. */
 export function* readLines(file: string): Generator<string> {
-  const bytes = readBytes(file);
-  for (let start = 0; start < bytes.length;) {
-    const end = bytes.indexOf(LINE_FEED, start + BLOCK_BYTES) + 1 || bytes.length;
-    const lines = decode(bytes.subarray(start, end), file).split("\n");
-    if (end < bytes.length) lines.pop();
-    yield* lines;
-    start = end;
+  using handle = opened(file, Deno.openSync);
+  const block = new Uint8Array(BLOCK_BYTES);
+  let unfinished: Uint8Array[] = [];
+  for (let size; (size = handle.readSync(block));) {
+    const end = block.lastIndexOf(LINE_FEED, size - 1) + 1;
+    if (end > 0) {
+      yield* decode(Buffer.concat([...unfinished, block.subarray(0, end)]), file).split("\n").slice(0, -1);
+      unfinished = [];
+    }
+    unfinished.push(block.slice(end, size));
   }
+  yield* decode(Buffer.concat(unfinished), file).split("\n");
 }
 
 function decode(bytes: Uint8Array, file: string): string {

@@ -31,3 +31,8 @@ export function duration(milliseconds: number): string {
 export function some(names: readonly string[], most = 8): string {
   return names.slice(0, most).join(", ") + (names.length > most ? ` and ${grouped(names.length - most)} more` : "");
 }
+
+/** Sorts by a text, the same in every locale. */
+export function inOrderOf<T>(textOf: (item: T) => string): (a: T, b: T) => number {
+  return (a, b) => textOf(a) < textOf(b) ? -1 : textOf(a) > textOf(b) ? 1 : 0;
+}

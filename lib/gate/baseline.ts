@@ -3,9 +3,9 @@ import * as z from "zod";
 import { type Sample, sampleSchema } from "../checks/sample.ts";
 import { InputError } from "../files/errors.ts";
 import { canonical } from "../files/hash.ts";
-import { jsonLines } from "../files/rows.ts";
-import { exists, writeWhole } from "../files/text.ts";
-import { requireVersion, validate } from "../files/validate.ts";
+import { exists } from "../files/text.ts";
+import { readVersioned, writeVersioned } from "../files/versioned.ts";
+import { inOrderOf } from "../files/words.ts";
 import type { Suite } from "../suite/suite.ts";
 import { tierOf } from "../suite/tiers.ts";
 import { RUNGS } from "../systems/tools.ts";
@@ -38,6 +38,14 @@ const headerSchema = z.object({
   prompt: z.array(z.object({ role: z.string(), content: z.string() })),
 });
 
+/** `z.array` would copy the list, and box each number in the copy. */
+function listOf<Item>(fits: (item: unknown) => boolean, items: string): z.ZodType<Item[]> {
+  return z.custom<Item[]>(
+    (list) => Array.isArray(list) && list.length > 0 && list.every(fits),
+    `expected a list of ${items}`,
+  );
+}
+
 /** A case's line. Repeats mostly say the same, so each distinct answer stands once. */
 const lineSchema = z.object({
   id: z.string(),
@@ -48,15 +56,28 @@ const lineSchema = z.object({
   per_run: z.int().positive(),
   answers: z.array(sampleSchema),
   /** For each sample, which of the answers it was and how long it took. */
-  samples: z.array(z.int().nonnegative()).min(1),
-  latency_ms: z.array(z.number().nullable()),
-}).refine(({ answers, samples }) => samples.every((index) => index < answers.length), "a sample names no answer");
+  samples: listOf<number>(Number.isInteger, "whole numbers"),
+  latency_ms: listOf<number | null>((time) => time === null || typeof time === "number", "numbers"),
+}).refine(
+  ({ answers, samples, latency_ms }) =>
+    samples.length === latency_ms.length && samples.every((index) => index in answers),
+  "a sample has no answer or no latency",
+);
 
 type Line = z.output<typeof lineSchema>;
 
+const FORMAT = {
+  format: BASELINE_FORMAT,
+  version: BASELINE_VERSION,
+  otherwise: "this is no errorbar baseline",
+  header: headerSchema.extend({ cases: z.int() }),
+  entry: lineSchema,
+};
+
 export type Identity = z.output<typeof identitySchema>;
 
-export interface BaselineCase extends Omit<Line, "answers" | "samples" | "latency_ms"> {
+export interface BaselineCase extends Omit<Line, "answers" | "samples"> {
+  /** Their latencies stand apart, so that samples which differ in nothing else can be one object. */
   samples: Sample[];
 }
 
@@ -79,59 +100,57 @@ export function storePath(suite: Suite): string {
 /** Reads a baseline's file. Null if there is none, which a gate reports as `stale`. */
 export function readBaseline(file: string): Baseline | null {
   if (!exists(file)) return null;
-  const rows = jsonLines(file);
-  const first = rows.next().value;
-  const top = { file, line: first?.line ?? 1 };
-  if (first?.value.format !== BASELINE_FORMAT) throw new InputError("this is no errorbar baseline", top);
-  requireVersion(first.value.version, BASELINE_VERSION, top);
-  const { cases: count, ...header } = validate(headerSchema.extend({ cases: z.int() }), first.value, () => top);
-
   const cases = new Map<string, BaselineCase>();
-  for (const { value, line } of rows) {
-    const entry = fromLine(validate(lineSchema, value, () => ({ file, line })));
-    if (cases.has(entry.id)) throw new InputError(`case "${entry.id}" stands twice: keep one`, { file, line });
-    cases.set(entry.id, entry);
-  }
+  const shared = interner();
+  const { cases: count, ...header } = readVersioned(file, FORMAT, (line, place) => {
+    if (cases.has(line.id)) throw new InputError(`case "${line.id}" stands twice: keep one`, place);
+    cases.set(line.id, fromLine(line, shared));
+  });
   if (cases.size < count) {
-    throw new InputError(
-      `it is cut short, with ${cases.size} of its ${count} cases: restore it or record it again`,
-      top,
-    );
+    const cause = `it is cut short, with ${cases.size} of its ${count} cases: restore it or record it again`;
+    throw new InputError(cause, { file, line: 1 });
   }
   return { ...header, cases: [...cases.values()] };
 }
 
 /** Writes a baseline, one line a case, in the same bytes for the same samples. */
-export function writeBaseline(file: string, { cases, format, version, ...header }: Baseline): void {
-  const sorted = cases.toSorted((a, b) => a.id < b.id ? -1 : 1);
-  const line = (first: object, rest: object) => `${JSON.stringify(first).slice(0, -1)},${canonical(rest).slice(1)}\n`;
-  writeWhole(
-    file,
-    (function* () {
-      yield line({ format, version }, { ...header, cases: cases.length });
-      for (const entry of sorted) yield line({ id: entry.id }, { ...toLine(entry), id: undefined });
-    })(),
-  );
+export function writeBaseline(file: string, { cases, ...header }: Baseline): void {
+  const entries = cases.toSorted(inOrderOf(({ id }) => id)).values().map(toLine);
+  writeVersioned(file, FORMAT, { header: { ...header, cases: cases.length }, entries, leading: ["id"] });
+}
+
+/** One of a baseline case's samples, with its latency. */
+export function timed(sample: Sample, latency: number | null | undefined): Sample {
+  return { ...sample, latency_ms: latency ?? undefined };
 }
 
 function toLine(entry: BaselineCase): Line {
   const answers: Sample[] = [];
   const positions = new Map<string, number>();
   const samples = entry.samples.map((sample) => {
-    const answer = { ...sample, grades: undefined, latency_ms: undefined };
+    const answer = { ...sample, grades: undefined };
     return positions.getOrInsertComputed(canonical(answer), () => answers.push(answer) - 1);
   });
-  return { ...entry, answers, samples, latency_ms: entry.samples.map((sample) => sample.latency_ms ?? null) };
+  return { ...entry, answers, samples };
 }
 
-function fromLine({ id, revision, checks_revision, per_run, answers, samples, latency_ms }: Line): BaselineCase {
-  // Copies of an object that already has the key share its compact layout.
-  const timed = answers.map((answer): Sample => ({ latency_ms: undefined, ...answer }));
+function fromLine(line: Line, shared: Interner): BaselineCase {
+  const { id, revision, checks_revision, per_run, answers, samples, latency_ms } = line;
+  for (const answer of answers) answer.model &&= shared(answer.model);
   return {
     id,
     revision,
-    checks_revision,
+    checks_revision: checks_revision && shared(checks_revision),
     per_run,
-    samples: samples.map((answer, index) => ({ ...timed[answer]!, latency_ms: latency_ms[index] ?? undefined })),
+    samples: samples.map((index) => answers[index]!),
+    latency_ms,
   };
+}
+
+type Interner = (text: string) => string;
+
+/** Gives one copy of a text that many lines repeat. */
+function interner(): Interner {
+  const known = new Map<string, string>();
+  return (text) => known.getOrInsert(text, text);
 }

@@ -14,18 +14,20 @@ export interface Consistency {
   k: number;
 }
 
+type Cases = readonly (readonly Sample[])[];
+
 /** Each side over its cases with several samples. Agreement is counted by pairs, so more samples do not lower it. */
 export function compareConsistency(
-  cases: readonly { baseline: readonly Sample[]; candidate: readonly Sample[] }[],
+  before: Cases,
+  after: Cases = [],
 ): { baseline: Consistency | null; candidate: Consistency | null } {
-  const repeated = (side: "baseline" | "candidate") =>
-    cases.map((entry) => entry[side]).filter((samples) => samples.length > 1);
-  const [baseline, candidate] = [repeated("baseline"), repeated("candidate")];
+  const repeated = (cases: Cases) => cases.filter((samples) => samples.length > 1);
+  const [baseline, candidate] = [repeated(before), repeated(after)];
   const k = [...baseline, ...candidate].reduce((fewest, samples) => Math.min(fewest, samples.length), LARGEST_K);
   return { baseline: consistencyOf(baseline, k), candidate: consistencyOf(candidate, k) };
 }
 
-function consistencyOf(cases: readonly (readonly Sample[])[], k: number): Consistency | null {
+function consistencyOf(cases: Cases, k: number): Consistency | null {
   if (cases.length === 0) return null;
   const agreement = (aspect: (sample: Sample) => unknown) =>
     cases.reduce((total, samples) => {

@@ -1,4 +1,3 @@
-import type { Sample } from "../checks/sample.ts";
 import { dollars, duration, percent } from "../files/words.ts";
 import { meanEstimate } from "../stats/agreement/estimate.ts";
 import { normalQuantile, tQuantile } from "../stats/distributions.ts";
@@ -26,7 +25,9 @@ export interface Expense {
 }
 
 /** A side's values as runs of one sample a case, so that cases which are sampled more do not weigh more. */
-type Runs = readonly number[][];
+type Runs = readonly Float64Array[];
+
+type Side = "baseline" | "candidate";
 
 interface Measure {
   field: "cost_usd" | "latency_ms";
@@ -37,7 +38,7 @@ interface Measure {
 export const COST: Measure = {
   field: "cost_usd",
   estimate(runs) {
-    const perCase = runs[0]!.map((_, index) => sumOf(runs, (run) => run[index]!) / runs.length);
+    const perCase = Array.from(runs[0]!, (_, index) => sumOf(runs, (run) => run[index]!) / runs.length);
     const [low, high] = meanEstimate(perCase)?.interval ?? [];
     return { value: mean(perCase), interval: low === undefined ? null : [Math.max(0, low), high!] };
   },
@@ -57,37 +58,47 @@ export const LATENCY: Measure = {
   },
 };
 
-/** Null where any sample's value is unknown. */
-function runsOf(cases: readonly (readonly Sample[])[], { field }: Measure): Runs | null {
-  const known: (readonly Sample[])[] = [];
-  const isKnown = (sample: Sample) => sample[field] !== undefined;
-  for (const all of cases) {
-    // A request that the provider turned away has no bill or time to compare.
-    const samples = all.every(isKnown) ? all : all.filter((sample) => isKnown(sample) || sample.output !== "");
-    if (samples !== all && !samples.every(isKnown)) return null;
-    if (samples.length > 0) known.push(samples);
-  }
-  if (known.length === 0) return null;
-  const runs = known.reduce((fewest, samples) => Math.min(fewest, samples.length), Infinity);
-  return Array.from(
-    { length: runs },
-    (_, run) => known.map((samples) => samples[Math.floor(run * samples.length / runs)]![field]!),
-  );
+/** Each sample's figure for one case on one side, but for those that the provider turned away. Null if one is unknown. */
+function figuresOf(trial: Trial, side: Side, { field }: Measure): readonly number[] | null {
+  const samples = side === "baseline" ? trial.baseline : unbiased(trial);
+  const figures = side === "baseline" && field === "latency_ms"
+    ? trial.baseline_latency_ms
+    : samples.map((sample) => sample[field] ?? null);
+  if (!figures.includes(null)) return figures as number[];
+  const isUnknown = figures.some((figure, index) => figure === null && samples[index]!.output !== "");
+  return isUnknown ? null : figures.filter((figure) => figure !== null);
 }
 
-/** The mean cost or p95 latency of some cases' samples. */
-export function expenseOf(cases: readonly (readonly Sample[])[], measure: Measure): number | null {
-  const runs = runsOf(cases, measure);
+/** It goes through the cases twice, so as not to hold the figures of them all as well. */
+function runsOf(trials: readonly Trial[], side: Side, measure: Measure): Runs | null {
+  let cases = 0, fewest = Infinity;
+  for (const trial of trials) {
+    const known = figuresOf(trial, side, measure)?.length;
+    if (known === undefined) return null;
+    if (known > 0) [cases, fewest] = [cases + 1, Math.min(fewest, known)];
+  }
+  if (cases === 0) return null;
+  const runs = Array.from({ length: fewest }, () => new Float64Array(cases));
+  let column = 0;
+  for (const trial of trials) {
+    const figures = figuresOf(trial, side, measure)!;
+    if (figures.length === 0) continue;
+    for (let run = 0; run < fewest; run++) runs[run]![column] = figures[Math.floor(run * figures.length / fewest)]!;
+    column++;
+  }
+  return runs;
+}
+
+/** The baseline's mean cost or p95 latency. */
+export function baselineExpense(trials: readonly Trial[], measure: Measure): number | null {
+  const runs = runsOf(trials, "baseline", measure);
   return runs && measure.estimate(runs).value;
 }
 
 /** Compares the paired cases on the samples that were drawn whatever they showed. */
 export function compareExpense(trials: readonly Trial[], measure: Measure): Expense {
   const paired = trials.filter((trial) => trial.baseline.length > 0 && trial.candidate.length > 0);
-  const [before, after] = [
-    runsOf(paired.map((trial) => trial.baseline), measure),
-    runsOf(paired.map(unbiased), measure),
-  ];
+  const [before, after] = [runsOf(paired, "baseline", measure), runsOf(paired, "candidate", measure)];
   const [baseline, candidate] = [before && measure.estimate(before), after && measure.estimate(after)];
   const rose = !!baseline && !!candidate && candidate.value > baseline.value;
   return {
@@ -109,9 +120,9 @@ function ceilingOf(baseline: Runs, { estimate }: Measure): number {
 }
 
 /** Too few runs show no spread, so the cases must agree among themselves that the candidate takes more. */
-function casesAgree(before: readonly number[], after: readonly number[]): boolean {
+function casesAgree(before: Float64Array, after: Float64Array): boolean {
   if (before.length !== after.length || after.length < 2) return true;
-  const rises = after.map((value, index) => value - before[index]!);
+  const rises = Array.from(after, (value, index) => value - before[index]!);
   return mean(rises) > tQuantile(CONFIDENCE, rises.length - 1) * Math.sqrt(sampleVariance(rises) / rises.length);
 }
 

@@ -5,10 +5,10 @@ import type { Suite } from "../suite/suite.ts";
 import type { Tier } from "../suite/tiers.ts";
 import type { System } from "../systems/system.ts";
 import { passRate } from "./consistency.ts";
-import { COST, expenseOf, LATENCY } from "./expense.ts";
+import { baselineExpense, COST, LATENCY } from "./expense.ts";
 import type { Verdict } from "./finding.ts";
 import { type CaseResult, caseResult, type GateResult } from "./result.ts";
-import type { Trial } from "./trial.ts";
+import { timedBaseline, type Trial } from "./trial.ts";
 
 /** One line of the history: a gate, or the recording of a baseline. */
 export interface RunRow {
@@ -67,12 +67,11 @@ export function saveBaselineRun(
     caseResult(suite, system, {
       ...trial,
       baseline: [],
-      candidate: trial.baseline,
+      candidate: timedBaseline(trial),
       first_samples: trial.baseline.length,
     })
   );
   const rates = trials.filter((trial) => trial.grader.gated).map(({ baseline }) => passRate(baseline));
-  const samples = trials.map((trial) => trial.baseline);
   saveRun(store, cases, {}, {
     suite: suite.name,
     kind: "baseline",
@@ -82,8 +81,8 @@ export function saveBaselineRun(
     model: system.label,
     prompt_version: system.version,
     pass_rate: rates.length > 0 ? mean(rates) : null,
-    cost_usd: expenseOf(samples, COST),
-    latency_p95_ms: expenseOf(samples, LATENCY),
+    cost_usd: baselineExpense(trials, COST),
+    latency_p95_ms: baselineExpense(trials, LATENCY),
     calls: run.calls,
   });
 }

@@ -2,7 +2,7 @@ import type { Sample } from "../checks/sample.ts";
 import { decide } from "./decide/mod.ts";
 import type { Finding } from "./finding.ts";
 import type { Setup } from "./setup.ts";
-import { evidenceOf, type Trial } from "./trial.ts";
+import { gated, timedBaseline, type Trial } from "./trial.ts";
 
 const PASSED = { passed: true };
 
@@ -13,7 +13,7 @@ const failedByModel = ({ reported }: Sample) => reported?.by_model === true && !
  * Holds grades made elsewhere to the rule that a judge never causes `regression`. The decision is taken again without
  * the failures that only a model found, and what is then no regression becomes `review`.
  */
-export async function capModelGrades(findings: Finding[], { suite, trials, settings }: Setup): Promise<Finding[]> {
+export async function capModelGrades(findings: Finding[], { trials, settings }: Setup): Promise<Finding[]> {
   if (!findings.some(isRegression) || !trials.some(({ candidate }) => candidate.some(failedByModel))) return findings;
   const byCodeAlone: Trial[] = [];
   for (const trial of trials) {
@@ -21,11 +21,11 @@ export async function capModelGrades(findings: Finding[], { suite, trials, setti
       Promise.all(samples.map((one) => failedByModel(one) ? trial.grader.grade({ ...one, reported: PASSED }) : one));
     byCodeAlone.push({
       ...trial,
-      baseline: await regraded(trial.baseline),
+      baseline: await regraded(timedBaseline(trial)),
       candidate: await regraded(trial.candidate),
     });
   }
-  if (decide(evidenceOf(suite, byCodeAlone), settings).findings.some(isRegression)) return findings;
+  if (decide(gated(byCodeAlone), settings).findings.some(isRegression)) return findings;
   return findings.map((finding) =>
     isRegression(finding)
       ? { ...finding, verdict: "review", message: `${finding.message} That rests on a model's grades.` }

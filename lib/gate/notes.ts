@@ -28,7 +28,7 @@ export function notesOn(
   const isUnpaired = (trial: Trial) => trial.baseline.length === 0;
   const isDead = ({ regraded, baseline }: Trial) => regraded && baseline.every((sample) => sample.passed === false);
   const isUngated = (trial: Trial) => !trial.grader.gated && !judged?.guarded.has(trial.testCase.id);
-  const isKnown = (trial: Trial) => Object.hasOwn(suite.known_failures, trial.testCase.id);
+  const isKnown = (trial: Trial) => trial.known_failure;
   const ids = new Set(suite.cases.map((testCase) => testCase.id));
   const removed = baseline?.cases.filter((entry) => !ids.has(entry.id)).length ?? 0;
   const regraded = count((trial) => trial.regraded);

@@ -1,14 +1,14 @@
 import { withStore } from "../run/store.ts";
-import { isCritical, type Suite } from "../suite/suite.ts";
+import type { Suite } from "../suite/suite.ts";
 import type { Baseline } from "./baseline.ts";
 import { compareConsistency, type Consistency, passesIn } from "./consistency.ts";
 import type { Evidence, Forecast, Settings } from "./decide/evidence.ts";
 import { forecast } from "./decide/mod.ts";
-import { COST, expenseOf } from "./expense.ts";
+import { baselineExpense, COST } from "./expense.ts";
 import type { Finding } from "./finding.ts";
 import { candidateSampler, recordingFor } from "./rounds.ts";
 import { type GateOptions, withSetup } from "./setup.ts";
-import { evidenceOf, type Trial } from "./trial.ts";
+import { gated, type Trial } from "./trial.ts";
 
 /** What a gate against a baseline would see and cost if the system were unchanged. */
 export interface Outlook extends Forecast {
@@ -41,7 +41,7 @@ export function previewGate(suite: Suite, baseline: Baseline | null, options: Ga
     const { trials, tier, system } = setup;
     // Gates are run on changes, so the false alarms to expect are those of a harmless edit.
     const settings = { ...setup.settings, same_system: false };
-    const evidence = evidenceOf(suite, trials);
+    const evidence = gated(trials).map(({ testCase: _, grader: _grader, ...evidence }) => evidence);
     const predicted = forecast(evidence, settings);
     const ids = (test: (trial: Trial) => boolean) =>
       trials.filter((trial) => !trial.testCase.holdout && test(trial)).map((trial) => trial.testCase.id);
@@ -49,13 +49,13 @@ export function previewGate(suite: Suite, baseline: Baseline | null, options: Ga
     const stored = await withStore(options.store, (store) => {
       const sampler = candidateSampler(setup, options, store, recordingFor(setup, options));
       return trials.flatMap(({ testCase, first_samples }) =>
-        Array.from({ length: first_samples }, (_, sample) => ({ testCase, sample }))
-      ).filter((job) => sampler.stored(job)).length;
+        Array.from({ length: first_samples }, (_, sample) => sampler.stored(sampler.keyOf(testCase), sample) ?? [])
+          .flat()
+      ).length;
     });
     const expected_calls = predicted.expected_calls + firstSamples(trials.filter((trial) => !trial.grader.gated));
-    const cost = expenseOf(trials.map((trial) => trial.baseline), COST);
+    const cost = baselineExpense(trials, COST);
     const visible = new Set(ids(() => true));
-    const gated = trials.filter((trial) => trial.grader.gated);
     return {
       ...predicted,
       flaky: predicted.flaky.filter((id) => visible.has(id)),
@@ -69,12 +69,10 @@ export function previewGate(suite: Suite, baseline: Baseline | null, options: Ga
       first_samples: firstSamples(trials),
       stored,
       expected_cost_usd: cost && cost * expected_calls,
-      consistency: compareConsistency(gated.map(({ baseline }) => ({ baseline, candidate: [] }))).baseline,
+      consistency: compareConsistency(gated(trials).map((trial) => trial.baseline)).baseline,
       never_pass: ids(({ grader, baseline }) => grader.gated && baseline.length > 0 && passesIn(baseline) === 0),
       ungated: ids((trial) => !trial.grader.gated),
-      critical_failures: ids(({ testCase, baseline }) =>
-        isCritical(suite, testCase) && passesIn(baseline) < baseline.length
-      ),
+      critical_failures: ids(({ critical, baseline }) => critical && passesIn(baseline) < baseline.length),
       contract_failures: ids(({ baseline }) =>
         baseline.some((sample) => sample.valid_structure === false || sample.valid_tool_calls === false)
       ),

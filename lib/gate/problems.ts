@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { plural } from "../files/words.ts";
+import { inOrderOf, plural } from "../files/words.ts";
 import type { Sampler } from "../run/sampler.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Tier } from "../suite/tiers.ts";
@@ -57,7 +57,7 @@ export function missingSamples(sampler: Sampler, unanswered: readonly Trial[]): 
   const { failures, stopped, system } = sampler;
   const infra = { verdict: "infra", rule: "missing_samples" } as const;
   if (failures.length > 0) {
-    const cause = (stopped ?? failures.toSorted((a, b) => a.case_id < b.case_id ? -1 : 1)[0]!).message.replace(
+    const cause = (stopped ?? failures.toSorted(inOrderOf(({ case_id }) => case_id))[0]!).message.replace(
       /\.$/,
       "",
     );

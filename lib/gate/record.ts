@@ -77,6 +77,7 @@ async function record(suite: Suite, old: Baseline | null, options: BaselineOptio
           checks_revision: trial.grader.revision,
           per_run: trial.baseline_per_run,
           samples: trial.baseline,
+          latency_ms: trial.baseline_latency_ms,
         })),
       }, { ...options, store });
       if (store && lacking.length > 0) {
@@ -140,9 +141,11 @@ async function sampleRuns(
   // What an interrupted attempt left came from a model that has since been replaced.
   if (sampler.cache?.voided && sampler.counts.cached > 0) return sampleRuns(trials, system, old, options);
 
-  for (const trial of trials) trial.baseline = [];
   for (const [index, answer] of drawn.entries()) {
-    if (typeof answer !== "string") jobs[index]!.trial.baseline.push(answer);
+    if (typeof answer === "string") continue;
+    const { trial } = jobs[index]!;
+    trial.baseline_latency_ms.push(answer.latency_ms ?? null);
+    trial.baseline.push(Object.assign(answer, { latency_ms: undefined }));
   }
   const problem = missingSamples(sampler, trials.filter((trial) => trial.baseline.length === 0));
   if (problem) {

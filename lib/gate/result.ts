@@ -1,11 +1,11 @@
 import type { Sample } from "../checks/sample.ts";
 import type { Case } from "../suite/case.ts";
-import { isCritical, riskOf, type Suite } from "../suite/suite.ts";
+import { riskOf, type Suite } from "../suite/suite.ts";
 import type { Message } from "../systems/answer.ts";
 import type { System } from "../systems/system.ts";
 import type { Rung } from "../systems/tools.ts";
-import type { Consistency } from "./consistency.ts";
-import { passesIn } from "./consistency.ts";
+import { timed } from "./baseline.ts";
+import { type Consistency, passesIn } from "./consistency.ts";
 import type { Decision } from "./decide/evidence.ts";
 import type { Expense } from "./expense.ts";
 import { type Finding, type Verdict, VERDICTS } from "./finding.ts";
@@ -93,17 +93,18 @@ export function withFindings(result: GateResult, more: readonly Finding[]): Gate
 export function caseResult(suite: Suite, system: System, trial: Trial): CaseResult {
   const { testCase, baseline, first_samples, candidate } = trial;
   const usual = passesIn(baseline) * 2 >= baseline.length;
+  const typical = Math.max(0, baseline.findIndex((sample) => sample.passed === usual));
   return {
     id: testCase.id,
     tags: testCase.tags ?? [],
     risk: riskOf(suite, testCase),
-    critical: isCritical(suite, testCase),
+    critical: trial.critical,
     input: testCase.input,
     context: testCase.context === suite.context ? undefined : testCase.context,
     expected: testCase.expected ?? testCase.expected_json ?? testCase.expected_behavior,
     messages: system.request(testCase).messages,
     baseline_passed: baseline.map((sample) => sample.passed),
-    baseline_sample: baseline.find((sample) => sample.passed === usual) ?? baseline[0],
+    baseline_sample: baseline[typical] && timed(baseline[typical], trial.baseline_latency_ms[typical]),
     first_samples,
     samples: candidate,
   };

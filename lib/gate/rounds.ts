@@ -3,13 +3,13 @@ import { InputError } from "../files/errors.ts";
 import { Recording } from "../run/recording.ts";
 import { type Job, Sampler } from "../run/sampler.ts";
 import type { Store } from "../run/store.ts";
-import { isCritical } from "../suite/suite.ts";
 import { tierOf } from "../suite/tiers.ts";
+import type { Answer } from "../systems/answer.ts";
 import { runsTools } from "../systems/open.ts";
 import { plan } from "./decide/mod.ts";
 import { isStranger } from "./identity.ts";
 import type { GateOptions, Setup } from "./setup.ts";
-import { evidenceOf, type Trial } from "./trial.ts";
+import { gated, type Trial } from "./trial.ts";
 
 /** The recording that a gate replays or adds to, if any. Each rung has its own, and live tools have none. */
 export function recordingFor({ suite, tier }: Setup, { mode }: GateOptions): Recording | undefined {
@@ -42,31 +42,34 @@ export function candidateSampler(
 }
 
 /** Samples and grades round by round, for as long as the plan wants more and nothing has gone wrong. */
-export async function sampleRounds({ suite, trials, settings }: Setup, sampler: Sampler): Promise<void> {
-  const gated = trials.filter((trial) => trial.grader.gated);
-  // A budget that runs out should have been spent on the critical cases.
-  const { true: critical = [], false: rest = [] } = Object.groupBy(
-    trials,
-    (trial) => `${isCritical(suite, trial.testCase)}`,
-  );
+export async function sampleRounds({ trials, settings }: Setup, sampler: Sampler): Promise<void> {
+  const checked = gated(trials);
   for (let round = 1; sampler.failures.length === 0 && !sampler.stopped; round++) {
-    const wanted = new Map(plan(evidenceOf(suite, gated), settings).map((count, index) => [gated[index]!, count]));
     const jobs: (Job & { trial: Trial })[] = [];
-    for (const trial of [...critical, ...rest]) {
-      const count = trial.closed ? 0 : wanted.get(trial) ?? trial.first_samples;
-      for (let sample = trial.candidate.length; sample < count; sample++) {
+    const want = (trial: Trial, count: number) => {
+      for (let sample = trial.candidate.length; sample < count && !trial.closed; sample++) {
         jobs.push({ testCase: trial.testCase, sample, trial });
       }
-    }
+    };
+    plan(checked, settings).forEach((count, index) => want(checked[index]!, count));
+    for (const trial of trials) if (!trial.grader.gated) want(trial, trial.first_samples);
     if (jobs.length === 0) return;
-
+    // A budget that runs out should have been spent on the critical cases.
+    jobs.sort((a, b) => Number(b.trial.critical) - Number(a.trial.critical));
     const phase = round === 1 ? "sampling" : `resampling ${round - 1}`;
-    const drawn = await sampler.draw(jobs, phase, (answer, { trial }) => trial.grader.grade(answer));
+    const drawn = await sampler.draw(jobs, phase, (answer, { trial }) => trial.grader.grade(sharing(answer, trial)));
     for (const [index, answer] of drawn.entries()) {
       const { trial } = jobs[index]!;
       if (typeof answer === "string") trial.closed ??= answer === "budget" ? answer : "exhausted";
-      // After a gap in a case's samples the later ones count only as part of an `infra` report.
-      else if (!trial.closed || sampler.failures.length > 0) trial.candidate.push(answer);
+      // After a gap in a case's samples the later ones count only as part of an `infra` report. `push` would leave
+      // room for 17 in every case.
+      else if (!trial.closed || sampler.failures.length > 0) trial.candidate = trial.candidate.concat(answer);
     }
   }
+}
+
+/** An answer that the baseline gave too keeps no second copy of the text. */
+function sharing(answer: Answer, { baseline }: Trial): Answer {
+  answer.output = baseline.find(({ output }) => output === answer.output)?.output ?? answer.output;
+  return answer;
 }

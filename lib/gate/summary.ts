@@ -6,7 +6,7 @@ import { compareExpense, COST, LATENCY } from "./expense.ts";
 import type { Finding } from "./finding.ts";
 import { caseResult, type GateResult, RESULT_VERSION, withFindings } from "./result.ts";
 import type { Setup } from "./setup.ts";
-import { evidenceOf, type Trial, unbiased } from "./trial.ts";
+import { gated, type Trial, unbiased } from "./trial.ts";
 
 /** Where a run's answers came from. */
 export function sourcesOf(
@@ -27,9 +27,9 @@ function visibleIds(trials: readonly Trial[]): string[] {
 
 /** A result with its figures, and the findings that follow from the exact checks. */
 export function summarise({ suite, tier, system, baseline, settings }: Setup, trials: readonly Trial[]): GateResult {
-  const { suite: pass_rate, ...decision } = decide(evidenceOf(suite, trials), settings);
+  const checked = gated(trials);
+  const { suite: pass_rate, ...decision } = decide(checked, settings);
   const visible = trials.filter((trial) => !trial.testCase.holdout);
-  const gated = trials.filter((trial) => trial.grader.gated);
   return {
     version: RESULT_VERSION,
     suite: suite.name,
@@ -49,7 +49,7 @@ export function summarise({ suite, tier, system, baseline, settings }: Setup, tr
     pass_rate,
     cost: compareExpense(trials, COST),
     latency: compareExpense(trials, LATENCY),
-    consistency: compareConsistency(gated.map((trial) => ({ baseline: trial.baseline, candidate: unbiased(trial) }))),
+    consistency: compareConsistency(checked.map((trial) => trial.baseline), checked.map(unbiased)),
     ...decision,
     unpaired: visibleIds(trials.filter((trial) => trial.baseline.length === 0)),
     ungated: visibleIds(trials.filter((trial) => !trial.grader.gated)),

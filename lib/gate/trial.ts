@@ -2,26 +2,25 @@ import { type CaseGrader, gradersFor } from "../checks/grading.ts";
 import type { Sample } from "../checks/sample.ts";
 import type { Case } from "../suite/case.ts";
 import { caseRevision, isCritical, riskOf, samplesPerRun, type Suite } from "../suite/suite.ts";
-import type { Baseline } from "./baseline.ts";
-import type { Evidence, Outcome, Settings } from "./decide/evidence.ts";
+import { type Baseline, type BaselineCase, timed } from "./baseline.ts";
+import type { Evidence, Settings } from "./decide/evidence.ts";
 
 /** The slice under which held-out cases are totalled. */
 const HELD_OUT = "held-out";
 
+const NO_TAGS: readonly string[] = Object.freeze([]);
+
 /** One case in one run of the gate, with its samples on both sides. */
-export interface Trial {
+export interface Trial extends Omit<Evidence, "baseline" | "candidate"> {
   testCase: Case;
   grader: CaseGrader;
   revision: string;
   /** Graded by today's checks. Empty if the case is unpaired. */
   baseline: Sample[];
-  baseline_per_run: number;
+  baseline_latency_ms: (number | null)[];
   /** Whether its checks differ from those that the baseline was graded by. */
   regraded: boolean;
-  /** Candidate samples that are taken whatever they show. Only these may be averaged. */
-  first_samples: number;
   candidate: Sample[];
-  closed?: Evidence["closed"];
 }
 
 /** Pairs cases with their baseline samples, regrading those whose checks have changed. */
@@ -40,27 +39,48 @@ export async function pairCases(
     const entry = stored.get(testCase.id);
     const paired = entry?.revision === revision ? entry : undefined;
     const regraded = paired !== undefined && paired.checks_revision !== grader.revision;
-    const samples = paired?.samples ?? [];
     trials.push({
+      id: testCase.id,
+      tags: testCase.holdout ? [...testCase.tags ?? [], HELD_OUT] : testCase.tags ?? NO_TAGS,
+      group: testCase.group,
+      critical: isCritical(suite, testCase),
+      high_risk: riskOf(suite, testCase) === "high",
+      known_failure: Object.hasOwn(suite.known_failures, testCase.id),
       testCase,
       grader,
-      revision,
-      baseline: regraded || grader.revision === null ? await regrade(samples, grader) : samples,
+      revision: paired?.revision ?? revision,
+      baseline: paired && (regraded || grader.revision === null)
+        ? await regrade(paired, grader)
+        : paired?.samples ?? [],
+      baseline_latency_ms: paired?.latency_ms ?? [],
       baseline_per_run: paired?.per_run ?? 1,
       regraded,
       first_samples: Math.max(leastSamples, samplesPerRun(suite, testCase)),
       candidate: [],
+      closed: undefined,
     });
   }
   return trials;
 }
 
-async function regrade(samples: readonly Sample[], grader: CaseGrader): Promise<Sample[]> {
+async function regrade({ samples, latency_ms }: BaselineCase, grader: CaseGrader): Promise<Sample[]> {
+  const latest = new Map<Sample, Sample>();
   const graded: Sample[] = [];
-  for (const { reason: _, valid_structure: _structure, valid_tool_calls: _calls, ...answer } of samples) {
-    graded.push({ ...await grader.grade(answer), grades: undefined });
+  for (const [index, sample] of samples.entries()) {
+    // Only the user's own function can tell apart two samples that differ in latency alone.
+    if (grader.revision === null || !latest.has(sample)) {
+      const { reason: _, valid_structure: _structure, valid_tool_calls: _calls, ...answer } = sample;
+      const anew = await grader.grade({ ...answer, latency_ms: latency_ms[index] ?? undefined });
+      latest.set(sample, { ...anew, grades: undefined, latency_ms: undefined });
+    }
+    graded.push(latest.get(sample)!);
   }
   return graded;
+}
+
+/** A trial's baseline samples, each with its latency. */
+export function timedBaseline({ baseline, baseline_latency_ms }: Trial): Sample[] {
+  return baseline.map((sample, index) => timed(sample, baseline_latency_ms[index]));
 }
 
 /** The candidate samples that no result had a say in drawing. */
@@ -69,25 +89,9 @@ export function unbiased(trial: Trial): Sample[] {
   return candidate.length > first_samples ? candidate.slice(0, first_samples) : candidate;
 }
 
-/** What the decision sees: the cases that have an exact check. */
-export function evidenceOf(suite: Suite, trials: readonly Trial[]): Evidence[] {
-  return trials.filter((trial) => trial.grader.gated).map((trial) => {
-    const { testCase } = trial;
-    return {
-      id: testCase.id,
-      tags: testCase.holdout ? [...testCase.tags ?? [], HELD_OUT] : testCase.tags ?? [],
-      group: testCase.group,
-      critical: isCritical(suite, testCase),
-      high_risk: riskOf(suite, testCase) === "high",
-      known_failure: Object.hasOwn(suite.known_failures, testCase.id),
-      first_samples: trial.first_samples,
-      // A sample of a case with a check has passed or failed.
-      baseline: trial.baseline as Outcome[],
-      baseline_per_run: trial.baseline_per_run,
-      candidate: trial.candidate as Outcome[],
-      closed: trial.closed,
-    };
-  });
+/** What the decision sees: the cases that have an exact check, each of whose samples has passed or failed. */
+export function gated(trials: readonly Trial[]): (Trial & Evidence)[] {
+  return trials.filter((trial): trial is Trial & Evidence => trial.grader.gated);
 }
 
 export function settingsOf({ policy }: Suite, design: Pick<Settings, "fixed" | "same_system">): Settings {

@@ -57,7 +57,7 @@ export async function checkUpkeep(
     0,
   );
   const days = last === 0 ? null : Math.max(0, Math.floor((today.getTime() - last) / 86_400_000));
-  const chores: Chore[] = [...likeness(suite), ...grades(suite, trials, baseline !== null), ...sizes(suite), {
+  const chores: Chore[] = [...likeness(suite), ...grades(trials, baseline !== null), ...sizes(suite), {
     rule: "neglected",
     title: "No new case for a while",
     advice: "Production has moved on since: turn recent incidents into cases with `errorbar add`.",
@@ -101,7 +101,7 @@ function likeness(suite: Suite): Chore[] {
   }];
 }
 
-function grades(suite: Suite, trials: readonly Trial[], hasBaseline: boolean): Chore[] {
+function grades(trials: readonly Trial[], hasBaseline: boolean): Chore[] {
   const list = (test: (passes: number, samples: number, trial: Trial) => boolean) =>
     trials.filter((trial) => test(passesIn(trial.baseline), trial.grader.gated ? trial.baseline.length : 0, trial))
       .map(({ testCase, baseline, grader }) => {
@@ -133,9 +133,7 @@ function grades(suite: Suite, trials: readonly Trial[], hasBaseline: boolean): C
     rule: "mended",
     title: "Known failures that now pass",
     advice: "Take them off known_failures.",
-    items: list((passes, samples, { testCase }) =>
-      samples > 0 && passes === samples && Object.hasOwn(suite.known_failures, testCase.id)
-    ),
+    items: list((passes, samples, trial) => samples > 0 && passes === samples && trial.known_failure),
   }];
 }
 

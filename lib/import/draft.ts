@@ -2,6 +2,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { Document } from "yaml";
 import { InputError, messageOf } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
+import { toJsonLines } from "../files/rows.ts";
 import { exists, writeWhole } from "../files/text.ts";
 import { some } from "../files/words.ts";
 import { baselinePath, writeBaseline } from "../gate/baseline.ts";
@@ -41,10 +42,6 @@ export function distinctNames(
     ].filter(Boolean).join("-")
   );
   return names.map((one, index) => names.indexOf(one) === names.lastIndexOf(one) ? one : `${one}-${index + 1}`);
-}
-
-export function* toJsonLines(rows: readonly object[]): Generator<string> {
-  for (const row of rows) yield `${JSON.stringify(row)}\n`;
 }
 
 export function requireAbsent(files: readonly string[], advice: string): void {

@@ -1,9 +1,10 @@
 import { basename, dirname, extname, resolve } from "node:path";
 import { InputError } from "../files/errors.ts";
+import { toJsonLines } from "../files/rows.ts";
 import { exists, writeWhole } from "../files/text.ts";
 import { plural } from "../files/words.ts";
 import { type Column, type Counts, countsOf } from "./column.ts";
-import { type Draft, requireAbsent, toJsonLines, writeDrafts } from "./draft.ts";
+import { type Draft, requireAbsent, writeDrafts } from "./draft.ts";
 import { readExport } from "./export.ts";
 import { inspectResults, unpackLog } from "./inspect/log.ts";
 import type { ScoreOptions } from "./inspect/scores.ts";

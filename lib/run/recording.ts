@@ -1,13 +1,8 @@
 import * as z from "zod";
-import { InputError } from "../files/errors.ts";
-import { canonical } from "../files/hash.ts";
-import { jsonLines } from "../files/rows.ts";
-import { exists, writeWhole } from "../files/text.ts";
-import { requireVersion, validate } from "../files/validate.ts";
+import { exists } from "../files/text.ts";
+import { readVersioned, writeVersioned } from "../files/versioned.ts";
+import { inOrderOf } from "../files/words.ts";
 import { type Answer, answerSchema } from "../systems/answer.ts";
-
-const FORMAT = "errorbar-recording";
-const VERSION = 1;
 
 const entrySchema = z.object({
   case_id: z.string(),
@@ -19,6 +14,14 @@ const entrySchema = z.object({
 
 type Entry = z.output<typeof entrySchema>;
 
+const FORMAT = {
+  format: "errorbar-recording",
+  version: 1,
+  otherwise: "this is no recording. Outputs made elsewhere go under system.recorded",
+  header: z.object({}),
+  entry: entrySchema,
+};
+
 /** Samples in a file, keyed like the cache's but without the endpoint, so that a changed prompt finds nothing. */
 export class Recording {
   #entries = new Map<string, Entry>();
@@ -26,17 +29,7 @@ export class Recording {
 
   /** A file that is not there yet is an empty recording. */
   constructor(readonly file: string) {
-    if (!exists(file)) return;
-    const rows = jsonLines(file);
-    const header = rows.next().value?.value;
-    if (header?.format !== FORMAT) {
-      throw new InputError("this is no recording. Outputs made elsewhere go under system.recorded", { file, line: 1 });
-    }
-    requireVersion(header.version, VERSION, { file, line: 1 });
-    for (const { value, line } of rows) {
-      const entry = validate(entrySchema, value, () => ({ file, line }));
-      this.#entries.set(entry.key, entry);
-    }
+    if (exists(file)) readVersioned(file, FORMAT, (entry) => this.#entries.set(entry.key, entry));
   }
 
   get(key: string, sample: number): Answer | undefined {
@@ -53,10 +46,9 @@ export class Recording {
   save(): void {
     const entries = [...this.#entries.values()];
     const renewed = new Set(entries.filter(({ key }) => this.#asked.has(key)).map((entry) => entry.case_id));
-    const lines = entries.filter(({ key, case_id }) => this.#asked.has(key) || !renewed.has(case_id))
-      .map(({ case_id, key, answers }) =>
-        `{"case_id":${JSON.stringify(case_id)},"key":"${key}","answers":${canonical(Array.from(answers))}}\n`
-      );
-    writeWhole(this.file, [`${JSON.stringify({ format: FORMAT, version: VERSION })}\n`, ...lines.sort()]);
+    const kept = entries.filter(({ key, case_id }) => this.#asked.has(key) || !renewed.has(case_id))
+      .map((entry) => ({ ...entry, answers: Array.from(entry.answers, (answer) => answer ?? null) }))
+      .sort(inOrderOf(({ case_id, key }) => `${case_id} ${key}`));
+    writeVersioned(this.file, FORMAT, { header: {}, entries: kept, leading: ["case_id", "key"] });
   }
 }

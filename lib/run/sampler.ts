@@ -51,7 +51,6 @@ export class Sampler {
   #options: SamplerOptions;
   #caller: Caller;
   #recording?: Recording;
-  #keys = new Map<Case, string>();
   #used = { calls: 0, dollars: 0, since: performance.now() };
 
   constructor(readonly system: System, options: SamplerOptions) {
@@ -75,13 +74,12 @@ export class Sampler {
 
   /** The key of a case's samples. */
   keyOf(testCase: Case): string {
-    return this.#keys.getOrInsertComputed(testCase, () => digest([testCase.id, this.system.request(testCase)]));
+    return digest([testCase.id, this.system.request(testCase)]);
   }
 
   /** A sample that can be had without a call. */
-  stored({ testCase, sample }: Job): Answer | undefined {
-    if (this.#options.fresh || !(this.#recording || this.cache)) return undefined;
-    const key = this.keyOf(testCase);
+  stored(key: string, sample: number): Answer | undefined {
+    if (this.#options.fresh) return undefined;
     const recorded = this.#recording?.get(key, sample);
     const answer = recorded ?? this.cache?.get(key, sample);
     if (answer) this.counts[recorded ? "replayed" : "cached"]++;
@@ -137,15 +135,15 @@ export class Sampler {
     return this.#withinDollars(drawn, dollarsBefore);
   }
 
-  async #drawOne(job: Job): Promise<Drawn> {
-    const { testCase, sample } = job;
+  async #drawOne({ testCase, sample }: Job): Promise<Drawn> {
     if (sample >= (this.system.available?.(testCase) ?? Infinity)) return "exhausted";
     // Stored samples count against the budget too, or each re-run would get further and could end elsewhere.
     const { calls = Infinity, dollars = Infinity, minutes = Infinity } = this.#options.budget ?? {};
     if (this.#used.calls >= calls || this.#used.dollars >= dollars) return "budget";
     const { handover } = this.#options;
-    const handed = handover?.get(this.keyOf(testCase), sample);
-    let answer = handed ? undefined : this.stored(job);
+    const key = this.#recording || this.cache || handover ? this.keyOf(testCase) : "";
+    const handed = handover?.get(key, sample);
+    let answer = handed ? undefined : this.stored(key, sample);
     if (!answer && this.replays) return "exhausted";
     const called = handed?.called ?? !answer;
     if (!answer && !handed && minutes < Infinity && performance.now() - this.#used.since > minutes * 60_000) {
@@ -162,10 +160,10 @@ export class Sampler {
           ? null
           : this.spent_usd + answer.cost_usd;
       }
-      this.cache?.put(this.keyOf(testCase), sample, answer);
+      this.cache?.put(key, sample, answer);
     }
-    if (!this.replays) this.#recording?.put(testCase.id, this.keyOf(testCase), sample, answer);
-    if (!this.replays) handover?.put(this.keyOf(testCase), sample, { answer, called });
+    if (!this.replays) this.#recording?.put(testCase.id, key, sample, answer);
+    if (!this.replays) handover?.put(key, sample, { answer, called });
     if (answer.model !== undefined) this.models.add(answer.model);
     if (dollars < Infinity && answer.cost_usd === undefined && answer.output !== "") {
       throw new InputError("a budget in dollars needs the cost of each call, which is unknown: set system.price");

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { toJsonLines } from "../../files/rows.ts";
 import { writeWhole } from "../../files/text.ts";
 import { caseRevision, type Suite } from "../../suite/suite.ts";
 import { baselineCasesOf, tierOf } from "../../suite/tiers.ts";
-import type { Baseline } from "../baseline.ts";
+import { type Baseline, timed } from "../baseline.ts";
 import { runGate } from "../gate.ts";
 import type { GateResult } from "../result.ts";
 
@@ -20,7 +21,7 @@ export async function compareBaselines(
   const folder = Deno.makeTempDirSync({ prefix: "errorbar-" });
   try {
     const recorded = join(folder, "new-baseline.jsonl");
-    writeWhole(recorded, rowsOf(after));
+    writeWhole(recorded, toJsonLines(rowsOf(after)));
     const system = { recorded, model: after.identity.model ?? undefined, params: after.identity.params };
     const tiers = { pr: { holdout: true } };
     return await runGate(
@@ -33,8 +34,8 @@ export async function compareBaselines(
   }
 }
 
-function* rowsOf({ cases }: Baseline): Generator<string> {
-  for (const { id, samples } of cases) {
-    for (const { passed: _, ...answer } of samples) yield `${JSON.stringify({ case_id: id, ...answer })}\n`;
+function* rowsOf({ cases }: Baseline): Generator<object> {
+  for (const { id, samples, latency_ms } of cases) {
+    yield* samples.map((sample, index) => ({ case_id: id, ...timed(sample, latency_ms[index]), passed: undefined }));
   }
 }

@@ -5,6 +5,7 @@ import { exists, readText } from "../../files/text.ts";
 import { calibrationPath } from "../../judge/exhibit.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { tierNames } from "../../suite/tiers.ts";
+import { tracesPath } from "../../systems/agent/traces.ts";
 import { fileHash } from "../../systems/sources.ts";
 import { baselinePath } from "../baseline.ts";
 import type { Finding } from "../finding.ts";
@@ -26,7 +27,6 @@ export async function recordFindings(base: Suite, suite: Suite, options: GateOpt
     const [was, is] = [base, suite].map((side) => fileOf(side) && resolve(side.folder, fileOf(side)!));
     return mode !== "live" && is !== undefined && differ(was, is);
   };
-  const tracesPath = ({ folder, name }: Suite) => resolve(folder, `${name}.traces.jsonl`);
   const otherBaselines = tierNames(base).filter((name) => tierNames(suite).includes(name))
     .filter((name) => baselinePath(base, name) !== baselinePath(base, tier) && exists(baselinePath(base, name)));
   const findings: [when: unknown, rule: string, message: string][] = [

@@ -1,3 +1,4 @@
+import { inOrderOf } from "../../files/words.ts";
 import type { Evidence, Outcome, Settings } from "./evidence.ts";
 
 /** One case, counted. */
@@ -17,7 +18,7 @@ export interface Tally {
 
 /** Counts the cases, in order of id so that not even a rounding error depends on the order given. */
 export function tallies(cases: readonly Evidence[], settings: Settings): Tally[] {
-  return cases.toSorted((a, b) => a.id < b.id ? -1 : a.id > b.id ? 1 : 0).map((evidence) => {
+  return cases.toSorted(inOrderOf(({ id }) => id)).map((evidence) => {
     const { baseline, candidate, closed } = evidence;
     const before = baseline.length, failedBefore = failures(baseline);
     const first = Math.min(candidate.length, evidence.first_samples), failedFirst = failures(candidate, first);

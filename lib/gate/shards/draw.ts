@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { InputError } from "../../files/errors.ts";
 import { withStore } from "../../run/store.ts";
 import type { Budget } from "../../suite/schema.ts";
-import { isCritical, type Suite } from "../../suite/suite.ts";
+import type { Suite } from "../../suite/suite.ts";
 import type { Baseline } from "../baseline.ts";
 import type { Finding } from "../finding.ts";
 import { judgeCandidate } from "../judging.ts";
 import { missingSamples } from "../problems.ts";
 import { candidateSampler, recordingFor, sampleRounds } from "../rounds.ts";
-import { type GateOptions, type Setup, withSetup } from "../setup.ts";
+import { type GateOptions, withSetup } from "../setup.ts";
 import { Parcel } from "./file.ts";
 import { describeRun } from "./run.ts";
 
@@ -38,8 +38,9 @@ export function drawShard(
     if (setup.stale) return { problem: setup.stale };
 
     // Dealt like cards, critical cases first, so that every shard has the same work and spends a budget in the same order.
-    const rank = ({ testCase }: Setup["trials"][number]) => Number(!isCritical(suite, testCase));
-    const dealt = setup.trials.toSorted((a, b) => rank(a) - rank(b)).filter((_, at) => at % total === index - 1);
+    const dealt = setup.trials.toSorted((a, b) => Number(b.critical) - Number(a.critical)).filter((_, at) =>
+      at % total === index - 1
+    );
     const budget = shareOf(given.budget ?? setup.tier.budget, total);
     return await withStore(given.store, async function draw(store): Promise<ShardOutcome> {
       const handover = new Parcel();

@@ -1,13 +1,8 @@
 import * as z from "zod";
 import { InputError } from "../../files/errors.ts";
-import { jsonLines } from "../../files/rows.ts";
-import { writeWhole } from "../../files/text.ts";
-import { requireVersion, validate } from "../../files/validate.ts";
+import { readVersioned, writeVersioned } from "../../files/versioned.ts";
 import type { Handed, Handover } from "../../run/options.ts";
 import { answerSchema } from "../../systems/answer.ts";
-
-const FORMAT = "errorbar-shard";
-const VERSION = 1;
 
 const headerSchema = z.object({
   /** Counted from 1. */
@@ -18,7 +13,13 @@ const headerSchema = z.object({
   answers: z.int().nonnegative(),
 });
 
-const rowSchema = z.object({ key: z.string(), called: z.boolean(), answer: answerSchema });
+const FORMAT = {
+  format: "errorbar-shard",
+  version: 1,
+  otherwise: "this is no shard",
+  header: headerSchema,
+  entry: z.object({ key: z.string(), called: z.boolean(), answer: answerSchema }),
+};
 
 export type ShardHeader = z.output<typeof headerSchema>;
 
@@ -39,24 +40,17 @@ export class Parcel implements Handover {
   }
 
   write(file: string, header: Omit<ShardHeader, "answers">): void {
-    const first = { format: FORMAT, version: VERSION, ...header, answers: this.size };
-    const rows = [...this.#answers].map(([key, handed]) => ({ key, ...handed }));
-    writeWhole(file, [first, ...rows].values().map((row) => `${JSON.stringify(row)}\n`));
+    const entries = this.#answers.entries().map(([key, handed]) => ({ key, ...handed }));
+    writeVersioned(file, FORMAT, { header: { ...header, answers: this.size }, entries, leading: ["key"] });
   }
 
   /** Takes in the answers of a shard's file. */
   include(file: string): ShardHeader {
-    const rows = jsonLines(file);
-    const first = rows.next().value?.value;
-    if (first?.format !== FORMAT) throw new InputError("this is no shard", { file });
-    requireVersion(first.version, VERSION, { file });
-    const header = validate(headerSchema, first, () => ({ file, line: 1 }));
     let count = 0;
-    for (const { value, line } of rows) {
-      const { key, ...handed } = validate(rowSchema, value, () => ({ file, line }));
+    const header = readVersioned(file, FORMAT, ({ key, ...handed }) => {
       this.#answers.set(key, handed);
       count++;
-    }
+    });
     if (count !== header.answers) throw new InputError(`it has ${count} of its ${header.answers} answers`, { file });
     return header;
   }

@@ -1,18 +1,14 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { InputError } from "../../files/errors.ts";
 import { canonical, digest } from "../../files/hash.ts";
-import { jsonLines } from "../../files/rows.ts";
 import { redactor } from "../../files/secrets.ts";
-import { exists, writeWhole } from "../../files/text.ts";
-import { requireVersion, validate } from "../../files/validate.ts";
+import { exists } from "../../files/text.ts";
+import { readVersioned, writeVersioned } from "../../files/versioned.ts";
+import { inOrderOf } from "../../files/words.ts";
 import type { Case } from "../../suite/case.ts";
 import type { Suite } from "../../suite/suite.ts";
 import type { ToolCall } from "../answer.ts";
 import { type ToolResult, toolResultSchema } from "../tools.ts";
-
-const FORMAT = "errorbar-traces";
-const VERSION = 1;
 
 const entrySchema = z.object({
   case_id: z.string(),
@@ -24,7 +20,19 @@ const entrySchema = z.object({
 
 type Entry = z.output<typeof entrySchema>;
 
+const FORMAT = {
+  format: "errorbar-traces",
+  version: 1,
+  otherwise: "this is no file of tool traces",
+  header: z.object({}),
+  entry: entrySchema,
+};
+
 const askedIn = ({ input, turns }: Case) => digest([input, turns]);
+
+export function tracesPath({ folder, name }: Suite): string {
+  return join(folder, `${name}.traces.jsonl`);
+}
 
 /** What the real tools answered, in a file beside the suite: written on the `live` rung and read on `replay`. */
 export class Traces {
@@ -32,17 +40,9 @@ export class Traces {
   #stored = new Map<string, Entry>();
   #fresh = new Map<Case, ToolCall[][]>();
 
-  constructor({ folder, name }: Suite) {
-    const file = this.file = join(folder, `${name}.traces.jsonl`);
-    if (!exists(file)) return;
-    const rows = jsonLines(file);
-    const header = rows.next().value?.value;
-    if (header?.format !== FORMAT) throw new InputError("this is no file of tool traces", { file, line: 1 });
-    requireVersion(header.version, VERSION, { file, line: 1 });
-    for (const { value, line } of rows) {
-      const entry = validate(entrySchema, value, () => ({ file, line }));
-      this.#stored.set(entry.case_id, entry);
-    }
+  constructor(suite: Suite) {
+    this.file = tracesPath(suite);
+    if (exists(this.file)) readVersioned(this.file, FORMAT, (entry) => this.#stored.set(entry.case_id, entry));
   }
 
   /** The traces to replay for a case. Its own comes from an incident, and stands alone. */
@@ -66,10 +66,7 @@ export class Traces {
       const traces = Array.from(distinct, (trace) => JSON.parse(trace, clean));
       this.#stored.set(testCase.id, { case_id: testCase.id, asked: askedIn(testCase), traces });
     }
-    const lines = Array.from(
-      this.#stored.values(),
-      ({ case_id, ...rest }) => `{"case_id":${JSON.stringify(case_id)},${canonical(rest).slice(1)}\n`,
-    );
-    writeWhole(this.file, [`${JSON.stringify({ format: FORMAT, version: VERSION })}\n`, ...lines.sort()]);
+    const entries = [...this.#stored.values()].sort(inOrderOf((entry) => entry.case_id));
+    writeVersioned(this.file, FORMAT, { header: {}, entries, leading: ["case_id"] });
   }
 }

@@ -57,10 +57,9 @@ export async function connect(endpoint: Endpoint): Promise<Post> {
 
   return async (path, body, signal) => {
     const request = await built.getOrInsertComputed(path, build);
-    const controller = new AbortController();
-    signal.addEventListener("abort", () => controller.abort(), { once: true });
+    // The package would abort it only on its own timeout.
+    const controller = { signal, abort() {} };
     try {
-      signal.throwIfAborted();
       const init = { ...request.init, body: JSON.stringify(body) };
       const response = await client.fetchWithTimeout(request.url, init, NO_TIMEOUT, controller);
       const parsed = fromCell(await textOf(response));

@@ -18,7 +18,7 @@ export function consistency(baseline: Baseline): Report {
   const cases = verdictsOf(baseline);
   if (cases.length === 0) return unchecked();
   const checked = baseline.cases.filter(({ samples }) => samples[0]!.passed !== null);
-  const alike = compareConsistency(checked.map(({ samples }) => ({ baseline: samples, candidate: [] }))).baseline;
+  const alike = compareConsistency(checked.map(({ samples }) => samples)).baseline;
   if (!alike) return reading("Consistency is unknown", "It takes several samples of a case.");
   const hasText = checked.some(({ samples }) => samples.some((sample) => sample.output !== ""));
   const counts = cases.map((entry) => countOf(entry.baseline));
