@@ -17,7 +17,7 @@ install() {
     command=(node "$GITHUB_ACTION_PATH/bin/errorbar.js")
   else
     output needs-deno true
-    command=(deno run -A "--v8-flags=--max-semi-space-size=4,--heap-growing-percent=25")
+    command=(deno run -A "--v8-flags=$(cat "$GITHUB_ACTION_PATH/bin/v8_flags")")
     # A project that links errorbar has its own imports, which its suites and systems may use.
     for config in deno.json deno.jsonc; do
       if [[ $GITHUB_ACTION_PATH == "$GITHUB_WORKSPACE"/* ]] && grep -qs '"links"' "$config"; then

@@ -1,15 +1,14 @@
 #!/usr/bin/env node
 // The command as npm installs it: runs errorbar on the Deno that npm installed beside it.
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 
 const INFRA = 3;
-/** As in the tasks of deno.json. Left alone, V8 lets the heap grow to several times what is live. */
-const SMALL_HEAP = "--v8-flags=--max-semi-space-size=4,--heap-growing-percent=25";
+const SMALL_HEAP = `--v8-flags=${readFileSync(new URL("v8_flags", import.meta.url), "utf8").trim()}`;
 
 function findDeno() {
   try {

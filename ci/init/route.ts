@@ -3,9 +3,6 @@ import { dirname, join, relative, sep } from "node:path";
 import { exists, git } from "../../lib/mod.ts";
 import { HOME, PROJECT_TASK } from "../support/invocation.ts";
 
-/** As in the tasks of errorbar's own deno.json. */
-const SMALL_HEAP = "--v8-flags=--max-semi-space-size=4,--heap-growing-percent=25";
-
 const VENDORED = "./vendor/errorbar";
 
 export interface Route {
@@ -29,7 +26,8 @@ export async function routeInto(project: string): Promise<Route> {
     const todo = "The workflows install errorbar from package.json: add it there, as docs/install.md shows.";
     return { home, config, todo, install: "npm ci", uses: "./node_modules/errorbar" };
   }
-  const task = `ERRORBAR_COMMAND='${PROJECT_TASK}' deno run -A ${SMALL_HEAP} --config deno.json '${home}/ci/main.ts'`;
+  const flags = `--v8-flags=$(cat '${home}/bin/v8_flags')`;
+  const task = `ERRORBAR_COMMAND='${PROJECT_TASK}' deno run -A ${flags} --config deno.json '${home}/ci/main.ts'`;
   const config = {
     tasks: { errorbar: task },
     imports: { errorbar: `${home}/lib/mod.ts` },

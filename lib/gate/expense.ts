@@ -75,7 +75,9 @@ function runsOf(trials: readonly Trial[], side: Side, measure: Measure): Runs | 
   for (const trial of trials) {
     const known = figuresOf(trial, side, measure)?.length;
     if (known === undefined) return null;
-    if (known > 0) [cases, fewest] = [cases + 1, Math.min(fewest, known)];
+    if (known === 0) continue;
+    cases++;
+    fewest = Math.min(fewest, known);
   }
   if (cases === 0) return null;
   const runs = Array.from({ length: fewest }, () => new Float64Array(cases));

@@ -7,7 +7,7 @@ import type { System } from "../systems/system.ts";
 import { passRate } from "./consistency.ts";
 import { baselineExpense, COST, LATENCY } from "./expense.ts";
 import type { Verdict } from "./finding.ts";
-import { type CaseResult, caseResult, type GateResult } from "./result.ts";
+import { type CaseResult, caseResults, type GateResult } from "./result.ts";
 import { timedBaseline, type Trial } from "./trial.ts";
 
 /** One line of the history: a gate, or the recording of a baseline. */
@@ -63,14 +63,13 @@ export function saveBaselineRun(
   run: { suite: Suite; system: System; tier: Tier; trials: readonly Trial[]; started: Date; calls: number },
 ): void {
   const { suite, system, trials } = run;
-  const cases = trials.filter((trial) => !trial.testCase.holdout).map((trial) =>
-    caseResult(suite, system, {
-      ...trial,
-      baseline: [],
-      candidate: timedBaseline(trial),
-      first_samples: trial.baseline.length,
-    })
-  );
+  const asCandidate = (trial: Trial): Trial => ({
+    ...trial,
+    baseline: [],
+    candidate: timedBaseline(trial),
+    first_samples: trial.baseline.length,
+  });
+  const cases = caseResults(suite, system, trials.filter((trial) => !trial.testCase.holdout).map(asCandidate));
   const rates = trials.filter((trial) => trial.grader.gated).map(({ baseline }) => passRate(baseline));
   saveRun(store, cases, {}, {
     suite: suite.name,

@@ -90,22 +90,26 @@ export function withFindings(result: GateResult, more: readonly Finding[]): Gate
   return { ...result, verdict: findings[0]?.verdict ?? "pass", reasons, findings };
 }
 
-export function caseResult(suite: Suite, system: System, trial: Trial): CaseResult {
-  const { testCase, baseline, first_samples, candidate } = trial;
-  const usual = passesIn(baseline) * 2 >= baseline.length;
-  const typical = Math.max(0, baseline.findIndex((sample) => sample.passed === usual));
-  return {
-    id: testCase.id,
-    tags: testCase.tags ?? [],
-    risk: riskOf(suite, testCase),
-    critical: trial.critical,
-    input: testCase.input,
-    context: testCase.context === suite.context ? undefined : testCase.context,
-    expected: testCase.expected ?? testCase.expected_json ?? testCase.expected_behavior,
-    messages: system.request(testCase).messages,
-    baseline_passed: baseline.map((sample) => sample.passed),
-    baseline_sample: baseline[typical] && timed(baseline[typical], trial.baseline_latency_ms[typical]),
-    first_samples,
-    samples: candidate,
-  };
+/** The cases of a result. Those with the same baseline grades share one list of them. */
+export function caseResults(suite: Suite, system: System, trials: readonly Trial[]): CaseResult[] {
+  const lists = new Map<string, (boolean | null)[]>();
+  const untagged: string[] = [];
+  return trials.map(({ testCase, critical, baseline, baseline_latency_ms, first_samples, candidate }) => {
+    const grades = baseline.map((sample) => sample.passed);
+    const typical = Math.max(0, grades.indexOf(passesIn(baseline) * 2 >= baseline.length));
+    return {
+      id: testCase.id,
+      tags: testCase.tags ?? untagged,
+      risk: riskOf(suite, testCase),
+      critical,
+      input: testCase.input,
+      context: testCase.context === suite.context ? undefined : testCase.context,
+      expected: testCase.expected ?? testCase.expected_json ?? testCase.expected_behavior,
+      messages: system.request(testCase).messages,
+      baseline_passed: lists.getOrInsert(grades.join(), grades),
+      baseline_sample: baseline[typical] && timed(baseline[typical], baseline_latency_ms[typical]),
+      first_samples,
+      samples: candidate,
+    };
+  });
 }

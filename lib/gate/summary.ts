@@ -4,7 +4,7 @@ import { compareConsistency } from "./consistency.ts";
 import { decide } from "./decide/mod.ts";
 import { compareExpense, COST, LATENCY } from "./expense.ts";
 import type { Finding } from "./finding.ts";
-import { caseResult, type GateResult, RESULT_VERSION, withFindings } from "./result.ts";
+import { caseResults, type GateResult, RESULT_VERSION, withFindings } from "./result.ts";
 import type { Setup } from "./setup.ts";
 import { gated, type Trial, unbiased } from "./trial.ts";
 
@@ -54,7 +54,7 @@ export function summarise({ suite, tier, system, baseline, settings }: Setup, tr
     unpaired: visibleIds(trials.filter((trial) => trial.baseline.length === 0)),
     ungated: visibleIds(trials.filter((trial) => !trial.grader.gated)),
     held_out: trials.length - visible.length,
-    cases: visible.map((trial) => caseResult(suite, system, trial)),
+    cases: caseResults(suite, system, visible),
   };
 }
 

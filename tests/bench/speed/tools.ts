@@ -16,8 +16,8 @@ export const deno = (
 
 /** A command as deno.json's task starts it. */
 function task(name, ...args) {
-  const { tasks } = JSON.parse(Deno.readTextFileSync(join(REPOSITORY, "deno.json")));
-  return deno("ci/main.ts", name, ...args).toSpliced(2, 0, ...tasks[name].match(/--v8-flags=\S+/));
+  const flags = Deno.readTextFileSync(join(REPOSITORY, "bin/v8_flags")).trim();
+  return deno("ci/main.ts", name, ...args).toSpliced(2, 0, `--v8-flags=${flags}`);
 }
 
 /** Installs the peers, which needs the network and so comes before the isolation. */
