@@ -5,6 +5,7 @@ import {
   exists,
   followBaseline,
   type GateResult,
+  InputError,
   readBaseline,
   redactor,
   type Report,
@@ -30,7 +31,15 @@ export const command: Command = defineCommand({
 }, async (values, paths, signal) => {
   const lines: string[] = [];
   const movements: GateResult[] = [];
-  for (const suite of await loadSuites(paths)) {
+  const suites = await loadSuites(paths);
+  for (const [file, sharing] of Map.groupBy(suites, (suite) => baselinePath(suite))) {
+    if (sharing.length === 1) continue;
+    const files = sharing.map((suite) => suite.file).join(" and ");
+    throw new InputError(`it is the baseline of ${files}: name the one that you trust, or give each its own name`, {
+      file,
+    });
+  }
+  for (const suite of suites) {
     if (suite.recording !== undefined && !values.live && !values.record) {
       print(`${suite.name}: left alone, since it replays a recording and a baseline needs the model. Add --live.`);
       continue;

@@ -44,7 +44,7 @@ export function gateOptions(values: GateValues, suite: Suite, signal: AbortSigna
     fresh,
     samples,
     allowChange: labelsOf(values).includes(LABELS.model_change) ? "model" : allowChange,
-    budget: Object.values(budget).some(Boolean) ? budget : undefined,
+    budget,
   };
 }
 

@@ -81,7 +81,8 @@ const MAKERS: Makers<keyof CheckArguments> = {
         reply = await check(answer.output, testCase, answer);
       } catch (error) {
         // A check that crashed has graded nothing.
-        throw new InputError(`the check ${name} threw on case "${testCase.id}": ${messageOf(error)}`);
+        const where = testCase.holdout ? "a held-out case" : `case "${testCase.id}": ${messageOf(error)}`;
+        throw new InputError(`the check ${name} threw on ${where}`);
       }
       const { passed, reason } = typeof reply === "boolean" ? { passed: reply, reason: undefined } : reply ?? {};
       if (typeof passed !== "boolean") {

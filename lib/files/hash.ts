@@ -17,3 +17,8 @@ export function canonical(value: unknown): string {
 export function digest(value: unknown): string {
   return hash("sha256", canonical(value), "hex").slice(0, 20);
 }
+
+/** A value's fixed place between 0 and 1, for splits that adding to a set must not reshuffle. */
+export function fractionOf(value: unknown): number {
+  return parseInt(digest(value).slice(0, 8), 16) / 2 ** 32;
+}

@@ -7,7 +7,7 @@ import { expenseFindings } from "./expense.ts";
 import { saveGateRun } from "./history.ts";
 import { looksPath } from "./holdout/looks.ts";
 import { lookAtHeldOut, type Overfitting, overfittingFindings } from "./holdout/overfitting.ts";
-import { sampleSplit, type SplitCase } from "./holdout/split.ts";
+import { sampleSplit, type SplitCase, uncheckedSplit } from "./holdout/split.ts";
 import { strangerChange } from "./identity.ts";
 import { judgeCandidate } from "./judging.ts";
 import { capModelGrades } from "./model_grades.ts";
@@ -30,7 +30,8 @@ export function runGate(suite: Suite, baseline: Baseline | null, options: GateOp
     try {
       return await withStore(options.store, async (store) => {
         const started = new Date();
-        const result = await sampleAndDecide(setup, options, store);
+        const decided = await sampleAndDecide(setup, options, store);
+        const result = await options.amend?.(decided) ?? decided;
         if (store) saveGateRun(store, result, started);
         return result;
       });
@@ -69,7 +70,7 @@ async function sampleAndDecide(setup: Setup, options: GateOptions, store: Store 
   const result = { ...summarise({ ...setup, settings }, trials), ...sourcesOf(sampler) };
   result.findings = await capModelGrades(result.findings, { ...setup, settings });
   const allowed = [...setup.allowed, ...strangers];
-  const missing = missingSamples(sampler, trials.filter((trial) => !trial.candidate[0] && trial.closed !== "budget"));
+  const missing = missingSamples(sampler, trials, (trial) => !trial.candidate[0] && trial.closed !== "budget");
   if (missing) {
     // No statistic can be trusted with samples missing, but a critical case that failed has failed.
     const seen = result.findings.filter((finding) =>
@@ -92,6 +93,7 @@ async function sampleAndDecide(setup: Setup, options: GateOptions, store: Store 
     ...judged?.findings ?? [],
     ...trends ? trendFindings(trends, suite.policy) : [],
     ...overfitting ? overfittingFindings(overfitting) : [],
+    ...uncheckedSplit(setup),
     ...options.findings ?? [],
     ...coverage(setup, result, judged),
   ], trials);

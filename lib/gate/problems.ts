@@ -53,14 +53,15 @@ export function mostlyUnpaired(trials: readonly Trial[], suite: Suite, tier: Tie
 }
 
 /** Samples that were lost, or cases that have none. */
-export function missingSamples(sampler: Sampler, unanswered: readonly Trial[]): Finding | undefined {
+export function missingSamples(
+  sampler: Sampler,
+  trials: readonly Trial[],
+  isUnanswered: (trial: Trial) => boolean,
+): Finding | undefined {
   const { failures, stopped, system } = sampler;
   const infra = { verdict: "infra", rule: "missing_samples" } as const;
   if (failures.length > 0) {
-    const cause = (stopped ?? failures.toSorted(inOrderOf(({ case_id }) => case_id))[0]!).message.replace(
-      /\.$/,
-      "",
-    );
+    const cause = causeOfLoss(sampler, trials).replace(/\.$/, "");
     const lost = stopped
       ? `${system.label} gives no answers`
       : `No answer came for ${plural(failures.length, "sample")}`;
@@ -71,8 +72,8 @@ export function missingSamples(sampler: Sampler, unanswered: readonly Trial[]): 
       next: `Mend the cause and run again.${sampler.cache ? " The samples drawn so far are kept." : ""}`,
     };
   }
-  if (unanswered.length === 0) return undefined;
-  const cases = unanswered.map((trial) => trial.testCase.id);
+  const cases = trials.filter(isUnanswered).map((trial) => trial.id);
+  if (cases.length === 0) return undefined;
   if (!sampler.replays) {
     const message = `${system.label} has no output for ${plural(cases.length, "case")}.`;
     return { ...infra, message, cases, next: "Give every case at least one row, with its id as case_id." };
@@ -85,4 +86,12 @@ export function missingSamples(sampler: Sampler, unanswered: readonly Trial[]): 
     cases,
     next: `Ask ${system.label} itself with --live, or with --record to keep its answers.`,
   };
+}
+
+/** An error may quote its case, so a held-out one's is not repeated unless it was no fault of that case. */
+function causeOfLoss({ failures, stopped }: Sampler, trials: readonly Trial[]): string {
+  if (stopped?.kind === "fatal") return stopped.message;
+  const hidden = new Set(trials.filter((trial) => trial.testCase.holdout).map((trial) => trial.id));
+  const [first] = failures.filter(({ case_id }) => !hidden.has(case_id)).sort(inOrderOf(({ case_id }) => case_id));
+  return first?.message ?? "the error is not shown, since it came from a held-out case";
 }

@@ -147,7 +147,7 @@ async function sampleRuns(
     trial.baseline_latency_ms.push(answer.latency_ms ?? null);
     trial.baseline.push(Object.assign(answer, { latency_ms: undefined }));
   }
-  const problem = missingSamples(sampler, trials.filter((trial) => trial.baseline.length === 0));
+  const problem = missingSamples(sampler, trials, (trial) => trial.baseline.length === 0);
   if (problem) {
     const hidden = new Set(trials.filter((trial) => trial.testCase.holdout).map((trial) => trial.testCase.id));
     const example = problem.cases?.find((id) => !hidden.has(id));

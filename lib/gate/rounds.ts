@@ -28,7 +28,7 @@ export function candidateSampler(
   store: Store | undefined,
   recording?: Recording,
 ): Sampler {
-  const { suite, tier, system, baseline } = setup;
+  const { suite, tier, system, baseline, budget } = setup;
   return new Sampler(system, {
     ...options,
     store,
@@ -36,7 +36,7 @@ export function candidateSampler(
     purpose: "candidate",
     concurrency: options.concurrency ?? suite.concurrency,
     fresh: options.fresh ?? tier.fresh,
-    budget: options.budget ?? tier.budget,
+    budget,
     stopAt: (answer) => !options.allowChange && isStranger(baseline!.identity, answer.model),
   });
 }

@@ -11,6 +11,7 @@ import type { Settings } from "./decide/evidence.ts";
 import type { Finding } from "./finding.ts";
 import { type Change, changesBetween, identityOf } from "./identity.ts";
 import { changedIdentity, mostlyUnpaired, noBaseline } from "./problems.ts";
+import type { GateResult } from "./result.ts";
 import { pairCases, settingsOf, type Trial } from "./trial.ts";
 
 export interface GateOptions extends RunOptions {
@@ -18,7 +19,7 @@ export interface GateOptions extends RunOptions {
   tier?: string;
   /** A fixed design: this many samples of each case (more where a slice says so), and no resampling. */
   samples?: number;
-  /** Replaces the tier's and the suite's. */
+  /** Each limit given replaces the tier's or the suite's. */
   budget?: Budget;
   /** Compares across a deliberate change of model or parameters. */
   allowChange?: "model";
@@ -28,6 +29,8 @@ export interface GateOptions extends RunOptions {
   allowUnpaired?: boolean;
   /** Findings from outside the samples, which count towards the verdict. One of `infra` ends the gate at once. */
   findings?: readonly Finding[];
+  /** Has the last word on the result, before it is stored. */
+  amend?(result: GateResult): Promise<GateResult>;
 }
 
 /** All that is known of a gate before its first call. */
@@ -38,6 +41,7 @@ export interface Setup {
   system: System;
   trials: Trial[];
   settings: Settings;
+  budget: Budget;
   /** Changes of identity that the caller allowed. */
   allowed: Change[];
   stale?: Finding;
@@ -87,6 +91,10 @@ export async function withSetup<T>(
         fixed: options.samples !== undefined,
         same_system: unchanged && opened.sealed,
       }),
+      budget: {
+        ...tier.budget,
+        ...Object.fromEntries(Object.entries(options.budget ?? {}).filter(([, limit]) => limit !== undefined)),
+      },
       allowed,
       stale,
       selfComparison: rereads && !hasMore,

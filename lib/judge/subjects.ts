@@ -1,4 +1,4 @@
-import { digest } from "../files/hash.ts";
+import { fractionOf } from "../files/hash.ts";
 import { cellValues, type Sheets, unknownColumn } from "./select.ts";
 import { cell, type Fields, type Opinion } from "./tables.ts";
 
@@ -54,7 +54,7 @@ function partOf(caseId: string, fields: Fields): Part {
   const written = cell(fields, "split").toLowerCase();
   if (written === "test") return "test";
   if (["tune", "train", "dev"].includes(written)) return "tune";
-  return parseInt(digest(["labels", caseId]).slice(0, 6), 16) < TUNING_SHARE * 16 ** 6 ? "tune" : "test";
+  return fractionOf(["labels", caseId]) < TUNING_SHARE ? "tune" : "test";
 }
 
 /** Characters as people count them, and at least one, so that it has a logarithm. */

@@ -82,6 +82,8 @@ export class Sampler {
     if (this.#options.fresh) return undefined;
     const recorded = this.#recording?.get(key, sample);
     const answer = recorded ?? this.cache?.get(key, sample);
+    // The model that gave it may be long gone, which only a call can tell.
+    if (answer && !recorded && this.#options.stopAt?.(answer)) return undefined;
     if (answer) this.counts[recorded ? "replayed" : "cached"]++;
     return answer;
   }

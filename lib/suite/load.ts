@@ -2,7 +2,7 @@ import { globSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Document, readDocument } from "../files/document.ts";
 import { InputError } from "../files/errors.ts";
-import { importExport } from "../files/module.ts";
+import { importExport, SCRIPT } from "../files/module.ts";
 import { isRecord } from "../files/rows.ts";
 import { exists } from "../files/text.ts";
 import type { Locator } from "../files/validate.ts";
@@ -14,7 +14,7 @@ const NOT_A_SUITE = "expected a suite with name, system and cases. A file of cas
 /** Loads a suite from YAML, JSON or a TypeScript module, or from a folder that holds `suite.yaml`. */
 export async function loadSuite(path: string): Promise<Suite> {
   const file = suiteFile(resolve(path));
-  if (/\.[cm]?[jt]s$/.test(file)) {
+  if (SCRIPT.test(file)) {
     const exported = await importExport(file, ".");
     const isBuilt = isRecord(exported) && "root" in exported;
     return isBuilt ? { ...exported as unknown as Suite, file } : buildSuite(exported, dirname(file), () => ({ file }));

@@ -3,7 +3,7 @@ import { getCallSites } from "node:util";
 import type * as z from "zod";
 import { type Check, withInner } from "../checks/schema.ts";
 import { InputError, mistyped, unknownName } from "../files/errors.ts";
-import { digest } from "../files/hash.ts";
+import { digest, fractionOf } from "../files/hash.ts";
 import { redactor } from "../files/secrets.ts";
 import { type Locator, validate } from "../files/validate.ts";
 import { compilePrompt, type PromptPart, readPrompt } from "../systems/prompt.ts";
@@ -60,9 +60,9 @@ export function buildSuite(definition: unknown, folder: string, locate: Locator)
   for (const testCase of cases) {
     testCase.tags &&= [...new Set(testCase.tags.map((tag) => spelling.getOrInsert(tag.toLowerCase(), tag)))];
     if (parsed.context !== undefined) testCase.context ??= parsed.context;
-    if (parsed.holdout) testCase.holdout ??= positionOf(testCase) < parsed.holdout;
   }
   const suite = { ...parsed, cases, prompt, file: locate([]).file, folder, root: rootOf(folder) };
+  if (suite.holdout) holdOut(suite, suite.holdout);
   requireNames(suite, locate);
   requireNoSecret(suite, locate);
   refuseNearlyCritical(suite, raw);
@@ -80,9 +80,13 @@ export function buildSuite(definition: unknown, folder: string, locate: Locator)
   return suite;
 }
 
-/** A case's fixed place between 0 and 1. A group shares one, so that it is never split. */
-function positionOf({ group, id }: Case): number {
-  return parseInt(digest(["holdout", group ?? id]).slice(0, 8), 16) / 2 ** 32;
+/** Holds out a share of the cases by a hash. A group is never split, and no gate may lose sight of a critical case. */
+function holdOut(suite: Suite, share: number): void {
+  const unitOf = ({ group, id }: Case) => group ?? id;
+  const critical = new Set(suite.cases.filter((testCase) => isCritical(suite, testCase)).map(unitOf));
+  for (const testCase of suite.cases) {
+    testCase.holdout ??= !critical.has(unitOf(testCase)) && fractionOf(["holdout", unitOf(testCase)]) < share;
+  }
 }
 
 function rootOf(folder: string): string {

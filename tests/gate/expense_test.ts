@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { defineSuite, recordBaseline, runGate, seededRandom } from "../../lib/mod.ts";
+import { defineSuite, readBaseline, recordBaseline, runGate, seededRandom, writeBaseline } from "../../lib/mod.ts";
 import { trendOf } from "../../lib/stats/trend.ts";
 import { okCases, project } from "../support/project.ts";
 
@@ -76,4 +76,17 @@ Deno.test("the trend agrees with SciPy", () => {
       0.7083333333333333,
     ]]
   ) assert(Math.abs(ours - theirs) < 1e-9);
+});
+
+Deno.test("a baseline's latencies come back from its file, for the p95 and for a check that reads them", async () => {
+  using files = project();
+  const system = (_, { sample }) => ({ output: "ok", latency_ms: 100 * (sample + 1) });
+  writeBaseline(files.path("b.jsonl"), await recordBaseline(defineSuite({ name: "s", cases: okCases(5), system })));
+  const checks = [{ function: (_output, _case, { latency_ms }) => latency_ms <= 300 }];
+  const result = await runGate(
+    defineSuite({ name: "s", cases: okCases(5), system, checks }),
+    readBaseline(files.path("b.jsonl")),
+  );
+  assert.deepEqual([result.latency.baseline, result.cases[0].baseline_sample.latency_ms], [1000, 400]);
+  assert.deepEqual(result.cases[0].baseline_passed, [true, true, true, ...Array(7).fill(false)]);
 });

@@ -72,3 +72,37 @@ Deno.test("on cases that were fixed or not, the shuffled test is Fisher's", () =
   // scipy.stats.fisher_exact([[2, 8], [8, 12]], alternative="less")
   assert(Math.abs(heldOutShortfall(all, seededRandom(1)) - 0.250724) < 0.02);
 });
+
+Deno.test("the hash holds out no critical case, nor the group of one", () => {
+  const cases = okCases(200, (n) => ({ tags: n < 20 ? ["safety"] : [], ...n < 60 && { group: `g${n % 20}` } }));
+  const suite = suiteOf(() => "ok", { cases, holdout: 0.5, slices: { safety: { critical: true } } });
+  const held = suite.cases.map((testCase) => testCase.holdout);
+  assert(!held.slice(0, 60).includes(true) && held.filter(Boolean).length > 50);
+});
+
+Deno.test("held-out cases that the baseline lacks, or that the budget does not reach, give no pass", async () => {
+  const random = seededRandom(1);
+  const suite = suiteOf(({ id }) => id.endsWith("7") && random() < 0.5 ? "no" : "ok", { policy: { detect: 0.5 } });
+  const baseline = await recordBaseline(suite, { tier: "release" });
+  const rules = async (suite, options) =>
+    (await runGate(suite, baseline, { tier: "release", ...options })).findings.map(({ rule }) => rule);
+  const steady = (more) => suiteOf(() => "ok", { policy: { detect: 0.5 }, ...more });
+  assert.deepEqual(await rules(steady()), ["pass"]);
+  const { calls } = await runGate(steady(), baseline, { tier: "release" });
+  assert.deepEqual(await rules(steady(), { budget: { calls: calls - 1 } }), ["budget"]);
+  const replaced = cases.map((testCase) => testCase.holdout ? { ...testCase, id: `new ${testCase.id}` } : testCase);
+  assert.deepEqual(await rules(steady({ cases: replaced })), ["held_out_unpaired"]);
+});
+
+Deno.test("an error about a held-out case does not quote it", async () => {
+  const baseline = await recordBaseline(suiteOf(() => "ok"), { tier: "release", runs: 1 });
+  const picky = ({ input, holdout }) => {
+    if (holdout) throw new Error(`cannot handle ${input}`);
+    return "ok";
+  };
+  const result = await runGate(suiteOf(picky), baseline, { tier: "release", retryMs: 1 });
+  assert.equal(result.verdict, "infra");
+  assert.doesNotMatch(JSON.stringify(result), /secret/);
+  const checked = suiteOf(() => "ok", { checks: [{ function: (_, testCase) => picky(testCase) === "ok" }] });
+  await assert.rejects(runGate(checked, baseline, { tier: "release" }), /threw on a held-out case$/);
+});

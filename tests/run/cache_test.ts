@@ -129,3 +129,19 @@ Deno.test("the history gives a run back whole, whatever the model said", async (
   assert.deepEqual(readRun(store, runs[1].run_id), JSON.parse(JSON.stringify(result)));
   store.close();
 });
+
+Deno.test("once the baseline is of the new model, the old one's cached samples are drawn again", async () => {
+  await using demo = await trustedSuite();
+  await demo.gate();
+  demo.mock.reply = () => completion("ok", { model: "mock-2" });
+  const renewed = await recordBaseline(demo.suite(), { store: demo.store });
+  const gate = () => runGate(demo.suite(), renewed, { store: demo.store });
+  const [first, again] = [await gate(), await gate()];
+  assert.deepEqual([first.verdict, first.answered, first.calls, again.calls], ["pass", ["mock-2"], 50, 0]);
+});
+
+Deno.test("one limit given for a run leaves the suite's other limits standing", async () => {
+  await using demo = await trustedSuite();
+  const result = await demo.gate({ budget: { calls: 20 } }, { budget: { calls: undefined, minutes: 30 } });
+  assert.deepEqual([result.verdict, result.calls], ["inconclusive", 20]);
+});

@@ -12,6 +12,8 @@ export interface Checkout {
   pathOf(path: string): string;
   /** A text whose paths into the copy are spelt from the top of the repository. */
   shorten(text: string): string;
+  /** Runs work from the copy of the working folder, against which a suite in code may read its files. */
+  within<T>(work: () => Promise<T>): Promise<T>;
   remove(): void;
 }
 
@@ -48,6 +50,15 @@ export async function checkOut(ref: string, folder: string): Promise<Checkout> {
         throw new InputError(`--base-ref: it is outside the repository ${top}`, { file: path });
       }
       return join(copy, inside);
+    },
+    async within(work) {
+      const here = Deno.cwd(), there = join(copy, fromTop(top, here) ?? ".");
+      Deno.chdir(exists(there) ? there : copy);
+      try {
+        return await work();
+      } finally {
+        Deno.chdir(here);
+      }
     },
     shorten: (text) => text.replaceAll(copy + sep, ""),
     remove,

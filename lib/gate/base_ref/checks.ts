@@ -51,6 +51,13 @@ export async function gateDisplaced(
   const named = new Set(blocking.flatMap((finding) => finding.cases ?? []));
   const failed = result.cases.filter(({ id }) => named.has(id));
   if (blocking.length > 0) return { findings: [criticalBreak(failed.map(({ id }) => id))], failed };
+  // Recorded outputs may leave out a case that the change deletes. A call that fails has no such excuse.
+  const lost = result.findings.find(({ rule }) => rule === "missing_samples");
+  if (lost && sides.suite.system.recorded === undefined) {
+    const next =
+      "It is a critical case as the base branch has it. To retire one, delete it in a change of its own first.";
+    return { findings: [{ ...lost, next }], failed };
+  }
   return { findings: ["infra", "stale"].includes(result.verdict) ? [unchecked(result.reasons[0]!)] : [], failed };
 }
 

@@ -1,5 +1,6 @@
 import { gradersFor } from "../../checks/grading.ts";
 import { InputError } from "../../files/errors.ts";
+import { SCRIPT } from "../../files/module.ts";
 import { exists } from "../../files/text.ts";
 import { findSuites, loadSuite } from "../../suite/load.ts";
 import type { Suite } from "../../suite/suite.ts";
@@ -14,19 +15,24 @@ export async function findCounterparts(
   checkout: Checkout,
   suites: readonly Suite[],
 ): Promise<{ counterparts: Counterpart[]; gone: string[] }> {
+  const loadOld = (file: string) => SCRIPT.test(file) ? checkout.within(() => load(file)) : load(file);
   const files = suites.map((suite) => checkout.pathOf(suite.file!));
-  const counterparts: Counterpart[] = await Promise.all(files.map((file) => exists(file) ? load(file) : undefined));
-
+  const counterparts: Counterpart[] = [];
+  for (const file of files) counterparts.push(exists(file) ? await loadOld(file) : undefined);
   const gone: string[] = [];
   for (const root of new Set(suites.map((suite) => suite.root))) {
-    const stillThere = new Set([...files, ...findSuites(root).map(checkout.pathOf)]);
+    const present = findSuites(root);
+    const stillThere = new Set([...files, ...present.map(checkout.pathOf)]);
+    const others = present.filter((file) => !exists(checkout.pathOf(file)) && !files.includes(checkout.pathOf(file)));
     const before = await orRefusal(() => findSuites(checkout.pathOf(root)));
     for (const file of before instanceof InputError ? [] : before) {
       if (stillThere.has(file)) continue;
-      const old = await load(file);
+      const old = await loadOld(file);
       const heir = suites.findIndex((suite, index) => !counterparts[index] && isHeir(suite, old));
       if (heir >= 0) counterparts[heir] = old;
-      else gone.push(checkout.shorten(file));
+      else if (!(await Promise.all(others.map(load))).some((other) => isHeir(other, old))) {
+        gone.push(checkout.shorten(file));
+      }
     }
   }
   return { counterparts, gone };
@@ -42,8 +48,8 @@ function load(file: string): Promise<Suite | InputError> {
   });
 }
 
-function isHeir(suite: Suite, old: Suite | InputError): boolean {
-  if (old instanceof InputError) return false;
+function isHeir(suite: Suite | InputError, old: Suite | InputError): boolean {
+  if (suite instanceof InputError || old instanceof InputError) return false;
   const ids = new Set(suite.cases.map((testCase) => testCase.id));
   return old.name === suite.name || old.cases.filter(({ id }) => ids.has(id)).length * 2 > old.cases.length;
 }

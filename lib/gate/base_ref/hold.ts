@@ -71,13 +71,15 @@ async function hold(request: GateRequest, counterpart: Counterpart, checkout: Ch
       const sides = { base, suite, baseline };
       const isBarred = options.findings?.some(({ verdict }) => verdict === "infra");
       const critical = await gateDisplaced(sides, isBarred ? [] : displaced, options);
-      const result = await runGate(suite, baseline, {
+      return await runGate(suite, baseline, {
         ...options,
         findings: [...critical.findings, ...options.findings ?? []],
+        async amend(result) {
+          if (result.verdict === "stale" || result.verdict === "infra") return result;
+          const concluded = withFindings(result, await hiddenByChecks(sides, result));
+          return { ...withCases(concluded, critical.failed), notes: [...trusted ? [note] : [], ...result.notes] };
+        },
       });
-      if (result.verdict === "stale" || result.verdict === "infra") return result;
-      const concluded = withFindings(result, await hiddenByChecks(sides, result));
-      return { ...withCases(concluded, critical.failed), notes: [...trusted ? [note] : [], ...result.notes] };
     },
   };
 }

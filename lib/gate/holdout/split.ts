@@ -1,6 +1,8 @@
+import { plural } from "../../files/words.ts";
 import type { Sampler } from "../../run/sampler.ts";
 import type { Case } from "../../suite/case.ts";
 import { passRate } from "../consistency.ts";
+import type { Finding } from "../finding.ts";
 import type { Setup } from "../setup.ts";
 
 const SAMPLES_WITH_ROOM = 10;
@@ -28,19 +30,34 @@ export async function sampleSplit({ trials, settings }: Setup, sampler: Sampler)
     const wanted = Math.max(trial.first_samples, mayTopUp && passRate(trial.baseline) < 1 ? SAMPLES_WITH_ROOM : 0);
     return { trial, wanted: trial.closed ? 0 : wanted, samples: trial.candidate.slice(0, wanted) };
   });
-  const jobs = measured.flatMap(({ trial: { testCase, grader }, wanted, samples }) =>
+  const jobs = measured.flatMap(({ trial, wanted, samples }) =>
     Array.from(
       { length: wanted - samples.length },
-      (_, more) => ({ testCase, sample: samples.length + more, grader, samples }),
+      (_, more) => ({ testCase: trial.testCase, sample: samples.length + more, trial, samples }),
     )
   );
-  const drawn = await sampler.draw(jobs, "measuring gains", (answer, { grader }) => grader.grade(answer));
+  const drawn = await sampler.draw(jobs, "measuring gains", (answer, { trial }) => trial.grader.grade(answer));
   for (const [index, answer] of drawn.entries()) {
-    if (typeof answer !== "string") jobs[index]!.samples.push(answer);
+    if (answer === "budget") jobs[index]!.trial.closed ??= answer;
+    else if (typeof answer !== "string") jobs[index]!.samples.push(answer);
   }
   return measured.map(({ trial, samples }) => ({
     testCase: trial.testCase,
     before: passRate(trial.baseline),
     after: passRate(samples),
   }));
+}
+
+/** Held-out cases that the baseline lacks show no gain, so silence about them is no pass. */
+export function uncheckedSplit({ trials }: Setup): Finding[] {
+  const heldOut = trials.filter((trial) => trial.testCase.holdout);
+  const unpaired = heldOut.filter((trial) => trial.baseline.length === 0).length;
+  return unpaired <= heldOut.length / 2 ? [] : [{
+    verdict: "inconclusive",
+    rule: "held_out_unpaired",
+    message: `The baseline lacks ${unpaired} of the ${
+      plural(heldOut.length, "held-out case")
+    }, so overfitting could go unseen.`,
+    next: "Add them to this tier's baseline from the version that you trust, with --update.",
+  }];
 }

@@ -41,16 +41,16 @@ export function drawShard(
     const dealt = setup.trials.toSorted((a, b) => Number(b.critical) - Number(a.critical)).filter((_, at) =>
       at % total === index - 1
     );
-    const budget = shareOf(given.budget ?? setup.tier.budget, total);
+    const budget = shareOf(setup.budget, total);
     return await withStore(given.store, async function draw(store): Promise<ShardOutcome> {
       const handover = new Parcel();
-      const options = { ...given, budget, handover };
+      const options = { ...given, handover };
       const trials = dealt.map((trial) => ({ ...trial, candidate: [] }));
-      const part = { ...setup, trials, settings: { ...setup.settings, fixed: true } };
+      const part = { ...setup, trials, budget, settings: { ...setup.settings, fixed: true } };
       const sampler = candidateSampler(part, options, store, recordingFor(setup, given));
       await sampleRounds(part, sampler);
       if (sampler.cache?.voided && sampler.counts.cached > 0) return draw(store);
-      const problem = missingSamples(sampler, []);
+      const problem = missingSamples(sampler, trials, () => false);
       if (problem) return { problem };
 
       const mayJudge = setup.tier.judges !== 0 && !sampler.stopped;
@@ -61,6 +61,6 @@ export function drawShard(
   });
 }
 
-function shareOf({ calls, dollars, minutes }: Budget = {}, shards: number): Budget {
+function shareOf({ calls, dollars, minutes }: Budget, shards: number): Budget {
   return { calls: calls && Math.ceil(calls / shards), dollars: dollars && dollars / shards, minutes };
 }

@@ -3,6 +3,7 @@ import { gradersFor } from "../../checks/grading.ts";
 import { readDocument } from "../../files/document.ts";
 import { InputError } from "../../files/errors.ts";
 import { canonical } from "../../files/hash.ts";
+import { SCRIPT } from "../../files/module.ts";
 import { isRecord } from "../../files/rows.ts";
 import { readBytes, writeWhole } from "../../files/text.ts";
 import { validate } from "../../files/validate.ts";
@@ -45,7 +46,7 @@ export async function appendCase(
 }
 
 function homeOf(suite: Suite, to: string | undefined): Home {
-  if (suite.file === undefined || /\.[cm]?[jt]s$/.test(suite.file)) {
+  if (suite.file === undefined || SCRIPT.test(suite.file)) {
     if (to === undefined) throw new InputError("this suite is code: name its file of cases with --to", suite);
     const ids = new Set(suite.cases.map(({ id }) => id));
     const isItsOwn = readCases(to).every(({ value }) =>

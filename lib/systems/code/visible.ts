@@ -1,10 +1,9 @@
 import { dirname, extname, isAbsolute, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { moduleFile } from "../../files/module.ts";
+import { moduleFile, SCRIPT } from "../../files/module.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { contentOf, digestOfFiles, isFile, isGenerated } from "../sources.ts";
 
-export const SCRIPT = /\.[cm]?[jt]sx?$/;
 const CODE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|cs|php|pl|sh|bash|lua|r|jl|exs?|swift|c|cc|cpp|h|jar)$/i;
 const TEMPLATE = /\.(prompty?|j2|jinja2?|liquid|mustache|hbs|tmpl)$|(^|[\\/])[^\\/]*prompt[^\\/]*([\\/][^\\/]+)?$/i;
 const NOT_THE_USERS = /^(\..*|node_modules|__pycache__|venv|site-packages|vendor|target)$/;

@@ -17,3 +17,12 @@ Deno.test("a baseline is recorded anew only where the system may have changed", 
   const { moved } = await follow();
   assert.deepEqual([moved.broken, moved.unpaired, moved.calls], [["c10"], ["new"], 0]);
 });
+
+Deno.test("refresh does not choose between two suites of one name", async () => {
+  using repo = await repository();
+  const before = repo.read(BASELINE);
+  repo.write("suites/try.yaml", { name: "demo", system: { module: "demo/app.js" }, cases: [{ id: "a", input: "a" }] });
+  const { code, stderr } = await repo.run(["refresh"]);
+  assert.deepEqual([code, repo.read(BASELINE)], [2, before]);
+  assert.match(stderr, /it is the baseline of suites.demo.suite.yaml and suites.try.yaml/);
+});

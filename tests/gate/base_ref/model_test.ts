@@ -67,16 +67,6 @@ Deno.test("answers that the change supplies itself are review", async () => {
   assert.deepEqual(aboutBase(await repo.gate()), ["base_system"]);
 });
 
-Deno.test("a deleted critical case that can no longer be run is review, and does not block for ever", async () => {
-  await using endpoint = mockEndpoint(() => "ok");
-  using repo = await repository(onModel(endpoint));
-  repo.edit((suite) => suite.cases.shift());
-  endpoint.reply = (text) => text === "q0" ? new Response("", { status: 500 }) : "ok";
-  const result = await repo.gate();
-  assert.equal(result.verdict, "review");
-  assert.deepEqual(aboutBase(result), ["base_critical_unchecked", "base_cases_deleted"]);
-});
-
 Deno.test("another judge, no judge or another calibration record is review", async () => {
   const verdict = JSON.stringify({ quality: { reason: "fine", verdict: "pass" } });
   await using endpoint = mockEndpoint((_, { model }) => model === "judge" ? verdict : "ok");
