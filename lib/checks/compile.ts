@@ -1,5 +1,6 @@
 import { InputError, messageOf } from "../files/errors.ts";
 import { quote, valueAt } from "../files/json.ts";
+import { MASKED } from "../files/secrets.ts";
 import { fail, type Grader, type Makers, pass, type Workshop } from "./grade.ts";
 import { jsonChecks, onJson } from "./json.ts";
 import { compilePattern } from "./pattern.ts";
@@ -33,7 +34,7 @@ const MAKERS: Makers<keyof CheckArguments> = {
       const observed = await grade(answer, testCase);
       if (observed.blind) return observed;
       if (observed.passed) return fail(`${observed.reason}, and must not`);
-      return readsText && answer.output.includes("[secret]") ? BLANKED : pass(observed.reason);
+      return readsText && answer.output.includes(MASKED) ? BLANKED : pass(observed.reason);
     });
     return allOf(negations);
   },

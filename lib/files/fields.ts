@@ -63,9 +63,8 @@ export const amount: z.ZodType<number, number | string> = z.preprocess(
 export const moment = z.union([z.number(), z.string(), z.date()]).transform((given, { issues }) => {
   const text = given instanceof Date ? given.toISOString() : String(given).trim();
   const epoch = /^\d{10}(\d{3})?(\.\d+)?$/.test(text) ? Number(text) * (Number(text) < 1e11 ? 1000 : 1) : undefined;
-  const zoned = /(Z|UTC|GMT|:\d\d(\.\d+)? ?[+-]\d\d:?\d\d)$/i.test(text)
-    ? text
-    : `${text.replace(/(?<=\d)T(?=\d)/, " ")} UTC`;
+  const clock = text.replace(/(?<=\d)T(?=\d)/, " ").replace(/(?<=:\d\d(\.\d+)? ?[+-]\d\d)$/, ":00");
+  const zoned = /:\d\d(\.\d+)? ?([AP]M )?([+-]\d|Z$|[A-Z]{3})|UTC|GMT/i.test(clock) ? clock : `${clock} UTC`;
   const time = epoch ?? (/^\d{4}[-/.]\d|[a-z]{3}.*\d{4}/i.test(text) ? Date.parse(zoned) : NaN);
   const message = `cannot tell which day ${JSON.stringify(text)} is: write it as 2027-01-31`;
   if (Number.isNaN(time)) issues.push({ code: "custom", message, input: given });

@@ -1,3 +1,6 @@
+/** What stands in a secret's place. */
+export const MASKED = "[secret]";
+
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$/i;
 /** `SORT_KEY=customer_name` is no secret, and blanking it would fail every answer that is right to hold it. */
 const LOOKUP_KEY = /(^|_)(SORT|PARTITION|PRIMARY|CACHE|PROJECT|SPACE|ROUTING|OBJECT)_KEY$/i;
@@ -15,7 +18,7 @@ export function redactor(others: readonly string[] = []): (text: string) => stri
   const secrets = [...named.map(([, value]) => value.trim()), ...others]
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+  return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, MASKED), text);
 }
 
 function isSecret(name: string, value: string): boolean {

@@ -20,6 +20,8 @@ export function readTable(file: string, keys: readonly string[], most = Infinity
   const rows: Row[] = [];
   let index = 0;
   let nextLine = 1;
+  /** The first line of each width, from the header's up. */
+  const widths = new Map<number, number>();
   Papa.parse<string[]>(text, {
     delimiter,
     newline: "\n",
@@ -45,10 +47,17 @@ export function readTable(file: string, keys: readonly string[], most = Infinity
         value[name] = cell.replace(/^'(?=[=+\-@\t\r])/, "");
       });
       const repeatsHeader = data.every((cell, column) => cell === cells[column]);
-      if (Object.keys(value).length > 0 && !repeatsHeader) rows.push({ value, line });
+      if (Object.keys(value).length === 0 || repeatsHeader) return;
+      rows.push({ value, line });
+      widths.getOrInsert(Math.max(data.length, cells.length), line);
       if (rows.length >= most) parser.abort();
     },
   });
+  // Empty cells past the last heading are harmless in every row. In only some, a stray separator has shifted the rest.
+  if (widths.size > 1) {
+    const cause = `it has more cells than other rows: quote a cell that holds "${delimiter}", or take off the last one`;
+    throw new InputError(cause, { file, line: widths.get(Math.max(...widths.keys())) });
+  }
   return rows;
 }
 

@@ -12,6 +12,7 @@ import { answeredBy, openDocket } from "../judge/docket.ts";
 import { calibrationPath, judgeOf, labelsPath } from "../judge/exhibit.ts";
 import { type Hearing, type JudgeSpending, Panel } from "../judge/panel.ts";
 import { judgeableCases } from "../judge/queue.ts";
+import { passFrom } from "../judge/reading.ts";
 import { type CalibrationRecord, readRecord, recordOf, writeRecord } from "../judge/record.ts";
 import { judgeIdentity, type Judgement } from "../judge/schema.ts";
 import { hearBothWays } from "../judge/scoring/preference.ts";
@@ -59,10 +60,11 @@ export function calibrateSuite(suite: Suite, options: SuiteCalibrationOptions = 
     requireVerdicts([...hearings, ...bothWays.flatMap(({ ab, ba }) => [ab, ba])]);
 
     const kind = kindOfRubric(panel.config.rubric);
+    const whole = new Set(outputs.labels.filter((label) => label.criterion === "").map((label) => label.item_id));
     const measured = (labelled: Labelled, verdicts: object[]) => measureAgainst(suite, labelled, verdicts, tuned);
     const calibration = measured(outputs, [
-      ...verdictRows(outputs.exhibits, hearings, { kind, sample: 0 }),
-      ...verdictRows(again, retested, { kind, sample: 1 }),
+      ...verdictRows(outputs.exhibits, hearings, { kind, whole, sample: 0 }),
+      ...verdictRows(again, retested, { kind, whole, sample: 1 }),
     ]);
     const pairwise = measured(
       pairs,
@@ -135,7 +137,7 @@ function measureAgainst(suite: Suite, labelled: Labelled, verdicts: object[], tu
   const onScale = rubric.scale === "1-5";
   const found = calibrateSheets(
     sheetsOf(labelled, verdicts),
-    { trust, tuned, passAt: onScale ? rubric.pass_at : undefined },
+    { trust, tuned, passAt: onScale ? passFrom(rubric.pass_at) : undefined },
     unlabelledCriteria(suite, labelled).map((name) => `${name} has no labels`),
   );
   return {

@@ -69,7 +69,8 @@ export async function checkProduction(
   const [inSuite, inProduction] = [cases, rows].map((scored: readonly Scored[]) => {
     const byTag = new Map<string, Scored[]>();
     for (const one of scored) {
-      for (const tag of one.tags) byTag.getOrInsert(spelling.getOrInsert(tag.toLowerCase(), tag), []).push(one);
+      const tags = new Set(one.tags.map((tag) => spelling.getOrInsert(tag.toLowerCase(), tag)));
+      for (const tag of tags) byTag.getOrInsert(tag, []).push(one);
     }
     return byTag;
   });

@@ -1,13 +1,18 @@
 import { isRecord } from "../files/rows.ts";
-import { redactor } from "../files/secrets.ts";
+import { MASKED, redactor } from "../files/secrets.ts";
 
-export const MASKED = "[secret]";
+const NAMES = String
+  .raw`(?:api|access|secret|private|account|subscription)[-_ ]?key|secret|passw(?:or)?d|passphrase|pwd`;
 
-const NAMES = String.raw`(?:api|access|secret|private|account|subscription)[-_ ]?key|secret|passw(?:or)?d|passphrase`;
+/** The token of a next page is no secret. */
+const TOKEN = "(?<!(?:page|next|continuation|sync|stop)[-_]?)token";
+/** Quotes, Markdown's emphasis and spaces, on either side of what joins a name to its value. */
+const MARKUP = String.raw`[\s*\x60"'\\]{0,6}`;
+const UNQUOTED = String.raw`[^\s"'\\*\x60]`;
 
-/** A field that holds a secret. The token of a next page is none. */
+/** A field that holds a secret. */
 export const SECRET_FIELD = new RegExp(
-  String.raw`(?:${NAMES}|authorization|cookie|credentials?|(?<!(?:page|next|continuation|sync|stop)[-_]?)token)$`,
+  String.raw`(?:(?:${NAMES})s?|password_?confirm\w*|authorization|cookie|credentials?|${TOKEN})$`,
   "i",
 );
 
@@ -30,8 +35,10 @@ const INTRODUCED = new RegExp(
     String.raw`(\b(?:bearer|authorization\W{1,6}basic) )(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{10,}`,
     String.raw`(://[^\s/:@]{0,200}:)[^\s/@]{1,200}(?=@)`,
     String.raw`([?&](?:key|sig|signature|(?:\w{1,20}[-_])?token)=)[\w%.~+/-]{8,}`,
-    String.raw`((?:${NAMES}|(?:access|auth|api|refresh|session|bot)[-_ ]?token)\\?["']?(?: ?[:=] ?| is:? )\\?["']?)` +
-    String.raw`(?=[^\s"'\\]{0,200}\d)[^\s"'\\,;&{[][^\s"'\\,;&]{4,}[^\s"'\\,;&.)]`,
+    String.raw`((?:${NAMES}|${TOKEN}|_pass)(?:${MARKUP}[:=]| (?:is|was):?)${MARKUP})(?=${UNQUOTED}{0,200}\d)` +
+    String.raw`(?![{[])(?:(?![,;&]\w+=)${UNQUOTED}){5,}(?![,;&.)}])${UNQUOTED}`,
+    // A password needs no digit where it is set out as a value, with nothing after it.
+    String.raw`(passw(?:or)?d${MARKUP}[:=]${MARKUP})(?![{[<$])${UNQUOTED}{8,}(?=["'\\*\x60\n]|$)`,
   ].join("|"),
   "gi",
 );
@@ -49,5 +56,5 @@ export function secretMasker(known: readonly string[] = []): (text: string) => s
   const redact = redactor([...new Set(known)]);
   return (text) =>
     redact(text).replace(KEYS, MASKED)
-      .replace(INTRODUCED, (_, ...groups: (string | undefined)[]) => groups.slice(0, 4).join("") + MASKED);
+      .replace(INTRODUCED, (_, ...groups: (string | undefined)[]) => groups.slice(0, 5).join("") + MASKED);
 }

@@ -74,6 +74,9 @@ export function calibrateSheets(
     objections: [
       ...objections,
       ...onlyModels ? ["the labels are a model's, and those never earn trust"] : [],
+      ...items.filter(({ verdict }) => verdict === null).length > items.length / 2
+        ? ["it gave no verdict on most of the labelled items"]
+        : [],
       ...reading.pass_from === null
         ? ["the scale has no pass mark, so there is no TPR or TNR: set one with --pass-at"]
         : [],

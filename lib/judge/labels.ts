@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import * as z from "zod";
 import { InputError, messageOf, unknownName } from "../files/errors.ts";
+import { moment } from "../files/fields.ts";
 import { digest } from "../files/hash.ts";
 import type { Row } from "../files/rows.ts";
 import { exists } from "../files/text.ts";
@@ -36,7 +37,7 @@ export const labelSchema = z.looseObject({
   note: z.string().optional(),
   /** `random` where chance alone chose this item for labelling. */
   sampling: z.enum(["random", "chosen"]).optional(),
-  /** When it was given. A row with a time replaces the rater's rows above it. */
+  /** When it was given. A row with a time replaces the rater's earlier ones. */
   at: z.string().optional(),
   /** With the text, a label stays usable after the baseline that it came from is gone. */
   case_id: z.string().optional(),
@@ -118,6 +119,7 @@ function standingLabels(labels: readonly Opinion[]): Opinion[] {
   const key = (label: Opinion) => [label.item_id, label.criterion, raterOf(label), sourceOf(label)].join("\0");
   return groupsOf(labels, key).map((rows) =>
     rows.reduce((earlier, later) => {
+      if (timeOf(later) < timeOf(earlier)) return earlier;
       if (cell(later.fields, "at") || !earlier.value) return later;
       if (!later.value || later.value.score === earlier.value.score) return earlier;
       throw new InputError(
@@ -127,6 +129,10 @@ function standingLabels(labels: readonly Opinion[]): Opinion[] {
       );
     })
   );
+}
+
+function timeOf({ fields }: Opinion): number {
+  return moment.safeParse(fields.at).data ?? NaN;
 }
 
 function endsInsideLine(file: Deno.FsFile): boolean {

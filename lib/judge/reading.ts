@@ -20,7 +20,8 @@ export function reconcile(
   if (kind === "scale" && verdictKind === "scale") {
     const scores = sheets.labels.map(({ value }) => value?.score ?? 1);
     const pass_at = passAt ?? (scores.every((score) => score >= 1 && score <= 5) ? USUAL_PASS_AT : null);
-    const pass_from = pass_at !== null && scores.every(Number.isInteger) ? passFrom(pass_at) : pass_at;
+    const areWhole = [...sheets.labels, ...verdicts].every(({ value }) => !value || Number.isInteger(value.score));
+    const pass_from = pass_at !== null && areWhole ? passFrom(pass_at) : pass_at;
     return { sheets, reading: { kind, pass_from }, pass_at };
   }
   if (kind === verdictKind) {

@@ -8,13 +8,16 @@ import type { Sheets } from "./select.ts";
 import type { Labelled } from "./suite_labels.ts";
 import { entriesOf, opinionsOf, tableOf } from "./tables.ts";
 import { type Kind, spell } from "./values.ts";
-import { marksOf } from "./votes.ts";
+import { marksOf, scoreOf } from "./votes.ts";
 
-/** A panel's hearings as the rows that any other tool's verdicts would be. */
+/**
+ * A panel's hearings as the rows that any other tool's verdicts would be. The items that are labelled as a `whole` get
+ * a row with the score that a gate gives them, so that the rule which is measured is the one that is used.
+ */
 export function verdictRows(
   exhibits: readonly Exhibit[],
   hearings: readonly Hearing[],
-  { kind, ...columns }: { kind: Kind; sample?: number; order?: string },
+  { kind, whole, ...columns }: { kind: Kind; whole?: ReadonlySet<string>; sample?: number; order?: string },
 ): object[] {
   const criteria = new Set(hearings.flatMap((hearing) => "unscored" in hearing ? [] : Object.keys(hearing[0]!.marks)));
   return exhibits.flatMap(({ id: item_id }, index): object[] => {
@@ -22,7 +25,11 @@ export function verdictRows(
     if ("unscored" in hearing) {
       return [...criteria].map((criterion) => ({ item_id, criterion, verdict: null, ...columns }));
     }
-    return Object.entries(marksOf(hearing, kind))
+    const marks = marksOf(hearing, kind);
+    if (kind === "scale" && whole?.has(item_id)) {
+      marks[""] = { score: scoreOf(marks, kind), reason: Object.values(marks).map(({ reason }) => reason).join(" / ") };
+    }
+    return Object.entries(marks)
       .map(([criterion, { score, reason }]) => ({
         item_id,
         criterion,

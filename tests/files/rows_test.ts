@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { readDocument } from "../../lib/files/document.ts";
 import { InputError } from "../../lib/files/errors.ts";
+import { moment } from "../../lib/files/fields.ts";
 import { canonical, digest } from "../../lib/files/hash.ts";
 import { readRows } from "../../lib/files/rows.ts";
 import { toCsv } from "../../lib/files/table.ts";
@@ -142,4 +143,44 @@ Deno.test("canonical JSON keeps the value and ignores the order of keys", () => 
   );
   // From `printf '{"a":1,"b":[true]}' | sha256sum`.
   assert.equal(digest({ b: [true], a: 1 }), "90eddf64b875cb5fa184");
+});
+
+Deno.test("a stray separator is refused even where the cell that it pushes out is empty", () => {
+  assert.throws(
+    () => read("a.csv", "id,input,tags\na,Hi,\nb,Hi, there,\n"),
+    /a\.csv:3: it has more cells than other rows/,
+  );
+  assert.deepEqual(read("a.csv", "id,input\na,Hi,\n,,,\nb,Ho,\n"), read("a.csv", "id,input\na,Hi\n\nb,Ho\n"));
+});
+
+Deno.test("lines come out the same however the file falls into blocks", () => {
+  const row = fc.tuple(fc.constantFrom("é", "😀", "a"), fc.nat(50_000)).map(([mark, times]) => ({
+    id: mark.repeat(times),
+  }));
+  fc.assert(
+    fc.property(
+      fc.array(row, { maxLength: 6 }),
+      fc.constantFrom("\n", "\r\n", "\r"),
+      fc.boolean(),
+      (rows, ending, closed) => {
+        using files = project({
+          "a.jsonl": rows.map((row) => JSON.stringify(row)).join(ending) + (closed ? ending : ""),
+        });
+        assert.deepEqual(readRows(files.path("a.jsonl"), []), rows.map((value, index) => ({ value, line: index + 1 })));
+      },
+    ),
+    { seed: 1, numRuns: 40 },
+  );
+});
+
+Deno.test("a time's zone is read where it is given, and is UTC otherwise", () => {
+  const spellings = [
+    "2027-01-31 23:00:00-08",
+    "2027-01-31 23:00 PST",
+    "Jan 31, 2027 11:00 PM PST",
+    "2027-02-01T07:00:00",
+  ];
+  for (const text of spellings) assert.equal(moment.parse(text), Date.UTC(2027, 1, 1, 7), text);
+  assert.equal(moment.parse("2027-01-08"), Date.UTC(2027, 0, 8));
+  assert.equal(moment.safeParse("2027-01-31 23:00 CET").success, false);
 });

@@ -143,3 +143,20 @@ Deno.test("a failing sample becomes a case, from the store or from a result", as
   }
   assert.equal((await loadSuite(home.folder)).cases.length, 2);
 });
+
+Deno.test("calls of one tool that were made at once each get their own span's outcome", async () => {
+  const calls = ["A", "B"].map((order) => ({ ...call({ order }), id: order }));
+  const messages = [{ role: "user", content: "Q" }, { role: "assistant", tool_calls: calls }];
+  const tool = (order) => ({
+    "gen_ai.operation.name": "execute_tool",
+    "gen_ai.tool.name": "find",
+    "gen_ai.tool.call.arguments": { order },
+    "gen_ai.tool.call.result": "done",
+  });
+  const { tool_trace } = await caseFrom(otlp(
+    { attributes: { "gen_ai.input.messages": messages } },
+    { attributes: tool("B"), status: { code: 2, message: "locked" } },
+    { attributes: tool("A") },
+  ));
+  assert.deepEqual(tool_trace.map(({ result, error }) => result ?? error), ["done", "locked"]);
+});

@@ -82,3 +82,21 @@ Deno.test("no generated address or number survives, and different ones stay diff
     { seed: 1 },
   );
 });
+
+Deno.test("passwords and tokens are masked as chats, shells and Python write them", () => {
+  const table = {
+    "**Password:** hunter2024": "**Password:** [secret]",
+    "my password was Tr0ub4dor&3xyz.": "my password was [secret].",
+    "password: correcthorse": "password: [secret]",
+    "pwd=hunter2024;uid=sa": "pwd=[secret];uid=sa",
+    "GITLAB_TOKEN=9f8e7d6c DB_PASS=hunter2024": "GITLAB_TOKEN=[secret] DB_PASS=[secret]",
+    "{'token': '9f8e7d6c5b4a'}": "{'token': '[secret]'}",
+    "phone 415-867-2671x12": "phone 415-555-0100x12",
+    "Forgot your password: instructions are below": "Forgot your password: instructions are below",
+  };
+  for (const [text, expected] of Object.entries(table)) assert.equal(masked(text), expected);
+  assert.deepEqual(
+    masked({ password: { old: "tulip" }, credentials: { user: "ann", pass: "rose" }, authorization: "approved" }),
+    { password: { old: "[secret]" }, credentials: { user: "ann", pass: "[secret]" }, authorization: "approved" },
+  );
+});

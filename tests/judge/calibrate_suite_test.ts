@@ -94,3 +94,16 @@ Deno.test("labels given by case and text are read with ids of the user's own, or
   it.files.write("labels.jsonl", [...it.labels(), { item_id: "later", label: "pass" }]);
   assert.equal(readLabels(it.files.path("labels.jsonl")).length, 7);
 });
+
+Deno.test("labels on whole outputs measure the mean rating that a gate goes by", async () => {
+  await using it = scene({ rubric: { scale: "1-5", criteria: { grounding: "Grounded.", tone: "Polite." } } });
+  const judging = (tone) => ({ answer }) => {
+    const marks = answer.includes("good") ? [5, 5] : [2, tone];
+    return JSON.stringify({ grounding: { reason: "", verdict: marks[0] }, tone: { reason: "", verdict: marks[1] } });
+  };
+  for (const [tone, tnr] of [[5, 0], [4, 1]]) {
+    it.judge = judging(tone);
+    const { calibration } = await it.calibrate(it.labels());
+    assert.deepEqual([calibration.tpr, calibration.tnr, calibration.trusted], [1, tnr, tnr === 1]);
+  }
+});

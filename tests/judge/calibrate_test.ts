@@ -181,3 +181,16 @@ Deno.test("a correction that could be any rate is not printed as a rate", () => 
   assert.match(text({ tp: 16, fn: 6, fp: 8, tn: 14 }), /^The judge is too poor to correct/);
   assert.match(text({ tp: 90, fn: 10, fp: 10, tn: 90 }), /the pass rate is 50.0%/);
 });
+
+Deno.test("a judge that gives no verdict on most items earns no trust on the rest", () => {
+  const { labels, verdicts } = rowsFor({ tp: 200, tn: 200 });
+  const found = calibrate({ labels, verdicts: changed(verdicts, (_, index) => index % 5 > 0 && { verdict: "error" }) });
+  assert.deepEqual([found.n, found.trusted], [80, false]);
+});
+
+Deno.test("a score under the pass mark fails, though it would round to it", () => {
+  const rows = (column, high) =>
+    Array.from({ length: 40 }, (_, n) => ({ item_id: `i${n}`, [column]: n % 2 ? high : 2 }));
+  const tpr = (score) => calibrate({ labels: rows("label", 5), verdicts: rows("score", score) }, { passAt: 4 }).tpr;
+  assert.deepEqual([tpr(3.6), tpr(4)], [0, 1]);
+});

@@ -44,3 +44,9 @@ inFolder("a spreadsheet's CSV joins with JSONL", (folder) => {
   const found = calibrate({ labels, verdicts: [1, 2, 3].map((item_id) => ({ item_id, verdict: "pass" })) });
   assert.deepEqual([found.confusion, found.left_out.no_label], [{ tp: 1, fn: 0, fp: 1, tn: 0 }, ["3"]]);
 });
+
+inFolder("the latest label stands, wherever in the file it is", (folder) => {
+  const file = `${folder}/labels.csv`;
+  Deno.writeTextFileSync(file, "item_id,label,at\na,fail,2027-01-02\na,pass,2027-01-01\n");
+  assert.deepEqual(readLabels(file).map(({ label }) => label), ["fail"]);
+});

@@ -33,6 +33,9 @@ export function cutConversation(
   const answered = asked.findLast((index) => messages[index + 1]?.role === "assistant");
   const at = turn === undefined ? answered ?? asked.at(-1) : asked[turn - 1];
   if (at === undefined) throw new InputError(`it has ${plural(asked.length, "message")} from the user`, { file });
+  if (answered === undefined) {
+    notes.add("Found no reply of the assistant: see that the input holds only the user's words");
+  }
   if (turn === undefined && asked.length > 1) {
     notes.add(`The case ends at the user's message ${asked.indexOf(at) + 1} of ${asked.length}: --turn picks another`);
   }

@@ -1,7 +1,8 @@
 import { fromCell } from "../../files/fields.ts";
 import { tooDeep } from "../../files/limits.ts";
 import { isRecord } from "../../files/rows.ts";
-import { MASKED, SECRET_FIELD, secretMasker } from "../secrets.ts";
+import { MASKED } from "../../files/secrets.ts";
+import { SECRET_FIELD, secretMasker } from "../secrets.ts";
 import { digitsOf, phonesIn, replaceNumbers } from "./phones.ts";
 
 /** How many different values of each kind were masked. Secrets are counted by the texts that held one. */
@@ -57,9 +58,15 @@ export function mask<T>(value: T, published: unknown): { value: T; masked: Maske
   return { value: masked as T, masked: { secrets: secrets.size, emails: emails.size, phones: phones.size } };
 }
 
-/** A short token is a word or a coin, and a short password is still a password. */
+/** A short token is a coin and a plain word a status, but either can be a password. */
 function isSecret(key: string, text: string): boolean {
-  return SECRET_FIELD.test(key) && text.length >= (/pass/i.test(key) ? 4 : 8);
+  return SECRET_FIELD.test(key) &&
+    (/pass|pwd/i.test(key) ? text.length >= 4 : text.length >= 8 && !/^[a-z_]{1,15}$/i.test(text));
+}
+
+/** The name that says what a field holds: `old` under `password` is a password, and so is `pass` under `credentials`. */
+function fieldName(name: string, above: string): string {
+  return SECRET_FIELD.test(above) && /^(old|new|current|value|pass|key)$/i.test(name) ? `${name} ${above}` : name;
 }
 
 function addressOf(email: string): string {
@@ -94,7 +101,7 @@ function mapScalars(value: unknown, key: string, change: (text: string, key: str
   if (isRecord(value)) {
     const entries = Object.entries(value).map((
       [name, item],
-    ) => [/[\d@]/.test(name) ? change(name, "") : name, mapScalars(item, name, change)]);
+    ) => [/[\d@]/.test(name) ? change(name, "") : name, mapScalars(item, fieldName(name, key), change)]);
     return Object.fromEntries(entries);
   }
   if (typeof value !== "string") return value;

@@ -6,7 +6,7 @@ import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
 
 const ROLES: [RegExp, string][] = [
   [/^(user|human|customer)$/i, "user"],
-  [/^(assistant|ai|model|gpt|bot|agent)$/i, "assistant"],
+  [/^(assistant|ai|model|gpt|bot|agent|support)$/i, "assistant"],
   [/^(system|developer)$/i, "system"],
   [/^(tool|function)$/i, "tool"],
 ];

@@ -1,5 +1,6 @@
 import { InputError } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
+import { canonical } from "../../files/hash.ts";
 import type { Message, ToolCall } from "../../systems/answer.ts";
 import type { Notes } from "../notes.ts";
 import { fieldsOf, textOf } from "../values.ts";
@@ -72,7 +73,10 @@ function contextOf(spans: readonly Span[]): { id: string; text: string }[] | und
 function completed(calls: readonly ToolCall[], executed: readonly ToolCall[]): ToolCall[] {
   const byName = Map.groupBy(executed, (call) => call.name);
   const known = calls.map(({ name, arguments: given, ...outcome }) => {
-    const { result, error } = byName.get(name)?.shift() ?? {};
+    // Calls made at once may start in any order.
+    const spans = byName.get(name) ?? [];
+    const same = spans.findIndex((call) => canonical(call.arguments) === canonical(given));
+    const { result, error } = spans.splice(Math.max(0, same), 1)[0] ?? {};
     const isMissing = outcome.result === undefined && outcome.error === undefined;
     return { name, arguments: given, ...(error ? { error } : isMissing ? { result } : outcome) };
   });

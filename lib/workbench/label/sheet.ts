@@ -1,15 +1,16 @@
 // Labels out to a spreadsheet and back.
 import { InputError } from "../../files/errors.ts";
+import type { Row } from "../../files/rows.ts";
 import { toCsv } from "../../files/table.ts";
 import { exists, writeWhole } from "../../files/text.ts";
 import { appendLabel, type Label, labelsOf, raterOf, sourceOf } from "../../judge/labels.ts";
 import { labelFor, type LabelTask } from "../../judge/queue.ts";
-import { cell, type Opinion, readTable, type Table } from "../../judge/tables.ts";
-import { type Kind, spell } from "../../judge/values.ts";
+import { cell, type Opinion, opinionsOf, readTable, type Table } from "../../judge/tables.ts";
+import { type Kind, spell, valueOf } from "../../judge/values.ts";
 import { readable } from "../../report/html/sample.ts";
 import { excerpt } from "../../report/inert.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { type Assignment, assignmentOf, CHOICES, slotOf, standingLabels } from "./assignment.ts";
+import { type Assignment, assignmentOf, CHOICES, slotOf, standingLabels, type Voice } from "./assignment.ts";
 import type { LabellingFiles, LabellingOptions } from "./mod.ts";
 
 /** What a spreadsheet's labels did to those that were there. */
@@ -26,12 +27,6 @@ const FOR_THE_RATER = ["label", "note"];
 export function writeSheet(from: Suite | LabellingFiles, file: string, options: LabellingOptions): number {
   if (!/\.csv$/i.test(file)) throw new InputError("the spreadsheet is written as CSV: end its name in .csv", { file });
   const { tasks, voice, file: labels } = assignmentOf(from, options);
-  const unsaved = exists(file) ? changesIn(from, readTable(file), options) : undefined;
-  if (unsaved && unsaved.rows.length > 0) {
-    throw new InputError("it holds labels that differ from the stored ones: import it, or choose another name", {
-      file,
-    });
-  }
   const standing = standingLabels(labels);
   const rows = tasks.map((task) => {
     const { item_id, case_id, input, output, output_a, output_b, expected_behavior, reference, context } = task;
@@ -53,8 +48,32 @@ export function writeSheet(from: Suite | LabellingFiles, file: string, options: 
     );
   });
   const columns = Object.keys(rows[0]!).filter((name) => FOR_THE_RATER.includes(name) || rows.some((row) => row[name]));
+  if (
+    exists(file) &&
+    holdsMore(
+      readTable(file),
+      Object.keys(rows[0]!),
+      (opinion) => standing.get(slotOf(opinion.item_id, voiceOf(opinion, voice))),
+    )
+  ) {
+    throw new InputError("it holds what a new sheet would not: import it, or choose another name", { file });
+  }
   writeWhole(file, toCsv(rows, columns));
   return rows.length;
+}
+
+/** Whether a file is anything but an earlier export whose labels and notes are all stored. */
+function holdsMore(old: Table, columns: readonly string[], stored: (opinion: Opinion) => Label | undefined): boolean {
+  const known = [...columns, "rater", "source", "criterion"];
+  const isExported = ({ value }: Row) => "choices" in value && Object.keys(value).every((name) => known.includes(name));
+  if (!old.rows.every(isExported)) return true;
+  const worked = old.rows.filter(({ value }) => FOR_THE_RATER.some((name) => name in value));
+  if (worked.some(({ value }) => !("label" in value))) return true;
+  return worked.length > 0 && opinionsOf({ ...old, rows: worked }, ["label"]).some((opinion) => {
+    const { label, note = "" } = stored(opinion) ?? {};
+    return !opinion.value || opinion.value.score !== valueOf(label)?.score ||
+      !["", note].includes(cell(opinion.fields, "note"));
+  });
 }
 
 export function takeSheet(from: Suite | LabellingFiles, file: string, options: LabellingOptions): ImportedLabels {
@@ -96,13 +115,27 @@ function formerTask({ item_id, fields, place }: Opinion, cases: ReadonlyMap<stri
 }
 
 function rowOf(opinion: Opinion, task: LabelTask, { voice }: Assignment): Label {
+  const own = voiceOf(opinion, voice);
+  if (voice.rater && own.rater !== voice.rater) {
+    throw new InputError(
+      `its rater is ${own.rater}, not ${voice.rater}: change that column, or leave out --rater`,
+      opinion.place(),
+    );
+  }
   return labelFor(task, {
     label: choiceOf(opinion, task.kind),
-    criterion: opinion.criterion || voice.criterion,
-    rater: raterOf(opinion) || voice.rater,
-    source: cell(opinion.fields, "source") ? sourceOf(opinion) : voice.source,
+    ...own,
     note: cell(opinion.fields, "note") || undefined,
   });
+}
+
+/** Whose a row's label is, by its own columns where it has them. */
+function voiceOf(opinion: Opinion, otherwise: Voice): Voice {
+  return {
+    criterion: opinion.criterion || otherwise.criterion,
+    rater: raterOf(opinion) || otherwise.rater,
+    source: cell(opinion.fields, "source") ? sourceOf(opinion) : otherwise.source,
+  };
 }
 
 function choiceOf({ value, fields, place }: Opinion, kind: Kind): Label["label"] {

@@ -31,6 +31,20 @@ Deno.test("labels go out to a spreadsheet and come back", async (t) => {
   });
 
   await t.step("a sheet with work in it is not written over", async () => {
+    const exported = rows();
+    for (const work of [{ note: "hard to say" }, { label: "unsure" }, { second_opinion: "pass" }]) {
+      const edited = exported.with(0, { ...exported[0], ...work });
+      it.files.write("sheet.csv", toCsv(edited, Object.keys(edited[0])));
+      await assert.rejects(exportLabels(it.suite, sheet, options), /choose another name/);
+    }
+    it.files.write("sheet.csv", "id,input\na,a suite's own case\n");
+    await assert.rejects(exportLabels(it.suite, sheet, options), /choose another name/);
+    it.files.write(
+      "sheet.csv",
+      toCsv(exported.map((row) => ({ ...row, rater: "ann", label: "pass" })), ["item_id", "rater", "label"]),
+    );
+    await assert.rejects(importLabels(it.suite, sheet, { ...options, rater: "bob" }), /its rater is ann, not bob/);
+    it.files.write("sheet.csv", toCsv(exported, Object.keys(exported[0])));
     fill("Yes", "0", "", "PASS");
     await assert.rejects(exportLabels(it.suite, sheet, options), /import it/);
   });
