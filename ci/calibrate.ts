@@ -5,7 +5,6 @@ import {
   calibrationReport,
   InputError,
   loadSuite,
-  readBaseline,
   redactor,
   saveCalibration,
   spendingText,
@@ -14,6 +13,7 @@ import {
 import { type Command, defineCommand, type Values } from "./support/command.ts";
 import { print, printReport, withProgress } from "./support/output.ts";
 import { RUN_OPTIONS, runOptions } from "./support/run_options.ts";
+import { namedBaseline, refuseMisplaced } from "./support/suite_or_files.ts";
 
 const FILE_OPTIONS = {
   verdicts: { value: "FILE", help: "rows of item_id and verdict, or score, from any tool" },
@@ -49,10 +49,7 @@ export const command: Command = defineCommand({
   about: "Measures a judge against labels. For a suite, writes the record by which gates trust its judge. Commit it.",
   options: OPTIONS,
 }, async (values, [path, ...rest], signal) => {
-  const misplaced = Object.keys(path === undefined ? SUITE_OPTIONS : FILE_OPTIONS).find((name) => name in values);
-  if (misplaced) {
-    throw new InputError(`--${misplaced} is for ${path === undefined ? "a suite" : "plain files, not a suite"}`);
-  }
+  refuseMisplaced(values, path, { suite: SUITE_OPTIONS, files: FILE_OPTIONS });
   if (rest.length > 0) throw new InputError("name one suite: errorbar calibrate SUITE");
   const figures = path === undefined ? onFiles(values) : await onSuite(path, values, signal);
   if (values.json) writeWhole(values.json, `${redactor()(JSON.stringify(figures, null, 2))}\n`);
@@ -76,8 +73,7 @@ function onFiles(values: Values<typeof OPTIONS>): object {
 
 async function onSuite(path: string, values: Values<typeof OPTIONS>, signal: AbortSignal): Promise<object> {
   const suite = await loadSuite(path);
-  const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline);
-  if (baseline === null) throw new InputError("there is no such file", { file: values.baseline });
+  const baseline = namedBaseline(values.baseline);
   const { calibration, pairwise, record, ...spending } = await withProgress(
     suite.name,
     (onProgress) => calibrateSuite(suite, { ...values, ...runOptions(values, suite, signal), baseline, onProgress }),

@@ -8,11 +8,11 @@ import {
   loadSuite,
   openLabelling,
   plural,
-  readBaseline,
   type Suite,
 } from "../lib/mod.ts";
 import { type Command, defineCommand, type Values } from "./support/command.ts";
 import { print } from "./support/output.ts";
+import { namedBaseline, refuseMisplaced } from "./support/suite_or_files.ts";
 
 const SUITE_OPTIONS = {
   pairwise: { help: "choose between two outputs of a case, instead of grading one" },
@@ -46,8 +46,7 @@ export const command: Command = defineCommand({
 }, async (values, paths, signal) => {
   if (values.export && values.import) throw new InputError("give --export or --import, not both");
   const from = await outputsOf(values, paths);
-  const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline);
-  if (baseline === null) throw new InputError("there is no such file", { file: values.baseline });
+  const baseline = namedBaseline(values.baseline);
   const options = { ...values, baseline } as LabellingOptions;
   const calibrate = paths[0] ? ` Next: \`errorbar calibrate ${paths[0]}\`` : "";
 
@@ -72,10 +71,7 @@ export const command: Command = defineCommand({
 
 async function outputsOf(values: Values<typeof OPTIONS>, [path, ...rest]: string[]): Promise<Suite | LabellingFiles> {
   const { items, labels, verdicts, where, rubric, scale } = values;
-  const misplaced = Object.keys(path === undefined ? SUITE_OPTIONS : FILE_OPTIONS).find((name) => name in values);
-  if (misplaced) {
-    throw new InputError(`--${misplaced} is for ${path === undefined ? "a suite" : "plain files, not a suite"}`);
-  }
+  refuseMisplaced(values, path, { suite: SUITE_OPTIONS, files: FILE_OPTIONS });
   if (rest.length > 0) throw new InputError("name one suite: errorbar label SUITE");
   if (path !== undefined) return await loadSuite(path);
   if (!items || !labels) throw new InputError("name a suite, or give both --items FILE and --labels FILE");

@@ -1,7 +1,7 @@
-import { join } from "node:path";
 import {
   exists,
   type GateResult,
+  hasStore,
   htmlReport,
   InputError,
   listRuns,
@@ -45,7 +45,7 @@ async function stored(positionals: readonly string[], given: string | undefined)
   }
   const suite = paths[0] === undefined ? undefined : await loadSuite(paths[0]);
   const folder = given ?? (suite ? storePath(suite) : ".errorbar");
-  if (!exists(join(folder, "store.sqlite"))) {
+  if (!hasStore(folder)) {
     throw new InputError("there is no store here: run `errorbar gate` first, or name the suite or --store", {
       file: folder,
     });

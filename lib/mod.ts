@@ -1,6 +1,7 @@
 // errorbar's public API. Notebooks and the commands import nothing else from lib/.
 
 export { InfraError, InputError, messageOf, unknownName } from "./files/errors.ts";
+export { git } from "./files/git.ts";
 export { redactor } from "./files/secrets.ts";
 export { exists, writeWhole } from "./files/text.ts";
 export { plural } from "./files/words.ts";
@@ -17,7 +18,7 @@ export type { Sample } from "./checks/sample.ts";
 export type { Check, CheckFunction } from "./checks/schema.ts";
 
 export type { Progress, RunOptions } from "./run/options.ts";
-export { Store } from "./run/store.ts";
+export { hasStore, Store } from "./run/store.ts";
 
 export * from "./import/mod.ts";
 export * from "./judge/mod.ts";

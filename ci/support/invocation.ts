@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
+import { COMMANDS } from "./commands.ts";
 
 /** The folder that holds errorbar's own code, templates and notebooks. */
 export const HOME: string = dirname(dirname(import.meta.dirname!));
 
-const COMMAND =
-  /(?<![\w./-])errorbar (?=(?:gate|baseline|calibrate|label|lab|init|add|import|report|refresh|upkeep|notebooks|github|COMMAND)\b)/g;
+const COMMAND = new RegExp(String.raw`(?<![\w./-])errorbar (?=(?:${Object.keys(COMMANDS).join("|")}|COMMAND)\b)`, "g");
 
 /** The task that `init` gives a project, which says so in ERRORBAR_COMMAND. */
 export const PROJECT_TASK = "deno task errorbar";

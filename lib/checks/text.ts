@@ -1,4 +1,5 @@
 import { quote, quoteAll } from "../files/json.ts";
+import { characters } from "../files/words.ts";
 import { fail, type Grader, type Makers, pass } from "./grade.ts";
 import { compilePattern } from "./pattern.ts";
 
@@ -37,7 +38,7 @@ const containsAny = (fold: Fold) => (needles: string[]): Grader => ({ output }) 
 const NUMBER = /(?:(?<!\w)[-−][$€£]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?/gi;
 
 const MEASURES = {
-  characters: (text: string) => text.length - (text.match(/[\uD800-\uDBFF]/g)?.length ?? 0),
+  characters,
   words: (text: string) => text.match(/\S+/g)?.length ?? 0,
   lines: (text: string) => text === "" ? 0 : text.split("\n").length,
 };

@@ -5,9 +5,11 @@ import { LIMITS, tooDeep } from "./limits.ts";
 import { readTable } from "./table.ts";
 import { readLines } from "./text.ts";
 
+export type Fields = Record<string, unknown>;
+
 /** One record of a file. In a table every value is text, and empty cells are left out. */
 export interface Row {
-  value: Record<string, unknown>;
+  value: Fields;
   readonly line: number | undefined;
 }
 
@@ -69,6 +71,13 @@ export function* toJsonLines(rows: Iterable<object>): Generator<string> {
 }
 
 /** Whether a value is an object with named fields. */
-export function isRecord(value: unknown): value is Record<string, unknown> {
+export function isRecord(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Every key that some record has, in order of appearance. */
+export function keysOf(records: readonly object[]): string[] {
+  const keys = new Set<string>();
+  for (const record of records) for (const key in record) keys.add(key);
+  return [...keys];
 }

@@ -4,8 +4,10 @@ import { InputError } from "./errors.ts";
 import type { Row } from "./rows.ts";
 import { readText } from "./text.ts";
 
-const SEPARATORS = [",", ";", "\t", "|"];
-const ROWS_SEARCHED_FOR_HEADER = 30;
+export const SEPARATORS = [",", ";", "\t", "|"];
+export const ROWS_SEARCHED_FOR_HEADER = 30;
+/** A spreadsheet would evaluate a cell that starts so, unless an apostrophe comes first. */
+export const FORMULA = /^[=+\-@\t\r]/;
 
 /** `Case ID` and `case-id` are the column `case_id`. */
 export function columnName(heading: string): string {
@@ -44,7 +46,7 @@ export function readTable(file: string, keys: readonly string[], most = Infinity
         // pandas and R write row numbers under an empty first heading.
         if (!name && column === 0 && /^\d+$/.test(cell)) return;
         if (!name) throw fail(`cell ${column + 1} has no heading: name it, or quote a cell that holds "${delimiter}"`);
-        value[name] = cell.replace(/^'(?=[=+\-@\t\r])/, "");
+        value[name] = cell.startsWith("'") && FORMULA.test(cell.slice(1)) ? cell.slice(1) : cell;
       });
       const repeatsHeader = data.every((cell, column) => cell === cells[column]);
       if (Object.keys(value).length === 0 || repeatsHeader) return;
@@ -88,5 +90,5 @@ export function findHeader(
 export function toCsv(rows: readonly Record<string, unknown>[], columns: readonly string[]): string {
   const cell = (value: unknown) => typeof value === "object" && value !== null ? JSON.stringify(value) : value;
   const data = rows.map((row) => columns.map((column) => cell(row[column])));
-  return `\uFEFF${Papa.unparse({ fields: [...columns], data }, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+  return `\uFEFF${Papa.unparse({ fields: [...columns], data }, { escapeFormulae: FORMULA })}\r\n`;
 }

@@ -57,18 +57,25 @@ function decode(bytes: Uint8Array, file: string): string {
 
 /** Whether anything is at this path. */
 export function exists(path: string): boolean {
+  return infoOn(path) !== undefined;
+}
+
+export function isFile(path: string): boolean {
+  return infoOn(path)?.isFile === true;
+}
+
+function infoOn(path: string): Deno.FileInfo | undefined {
   try {
-    Deno.statSync(path);
-    return true;
+    return Deno.statSync(path);
   } catch {
-    return false;
+    return undefined;
   }
 }
 
 /** Writes a file piece by piece and swaps it in at the end: a crash or a full disk leaves the old file whole. */
 export function writeWhole(file: string, content: string | Uint8Array | Iterable<string>): void {
   // A device such as /dev/stdout must be written to, not replaced.
-  const target = exists(file) && !Deno.statSync(file).isFile ? file : `${file}.${Deno.pid}.tmp`;
+  const target = exists(file) && !isFile(file) ? file : `${file}.${Deno.pid}.tmp`;
   try {
     Deno.mkdirSync(dirname(file), { recursive: true });
     let pending = "";

@@ -36,3 +36,8 @@ export function some(names: readonly string[], most = 8): string {
 export function inOrderOf<T>(textOf: (item: T) => string): (a: T, b: T) => number {
   return (a, b) => textOf(a) < textOf(b) ? -1 : textOf(a) > textOf(b) ? 1 : 0;
 }
+
+/** A text's length, in which a character outside the basic plane counts once. */
+export function characters(text: string): number {
+  return text.length - (text.match(/[\uD800-\uDBFF]/g)?.length ?? 0);
+}

@@ -19,7 +19,7 @@ import { hearBothWays } from "../judge/scoring/preference.ts";
 import { findLabelled, type Labelled } from "../judge/suite_labels.ts";
 import { baselineRate } from "../judge/suite_rate.ts";
 import { sheetsOf, unlabelledCriteria, verdictRows } from "../judge/suite_sheets.ts";
-import { readTable, tableOf } from "../judge/tables.ts";
+import { tableOf } from "../judge/tables.ts";
 import { kindOfRubric } from "../judge/votes.ts";
 
 const DEFAULT_RETEST = 20;
@@ -101,7 +101,7 @@ function labelledIn(suite: Suite, baseline: Baseline | null, labels: string | re
   if (typeof labels === "string" && !exists(labels)) {
     throw new InputError("there are no labels yet: give some with `errorbar label SUITE`", { file: labels });
   }
-  const table = typeof labels === "string" ? readTable(labels) : tableOf("labels", labels);
+  const table = tableOf(labels, "labels");
   const found = findLabelled(suite, baseline, table);
   if (found.outputs.exhibits.length + found.pairs.exhibits.length > 0) return found;
   throw new InputError(

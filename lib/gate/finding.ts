@@ -20,3 +20,8 @@ export interface Finding {
 export function worst(verdicts: readonly Verdict[]): Verdict {
   return VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "pass";
 }
+
+/** Findings or results, the most serious first and otherwise in the order given. */
+export function bySeriousness<Item extends { verdict: Verdict }>(items: readonly Item[]): Item[] {
+  return items.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
+}

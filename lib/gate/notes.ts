@@ -1,5 +1,6 @@
-import { plural, some } from "../files/words.ts";
+import { plural } from "../files/words.ts";
 import type { Sampler } from "../run/sampler.ts";
+import { counted } from "../suite/case.ts";
 import type { Change } from "./identity.ts";
 import type { Judged } from "./judging.ts";
 import type { GateOptions, Setup } from "./setup.ts";
@@ -21,10 +22,7 @@ export function notesOn(
   const { suite, baseline, trials, tier, system } = setup;
   const { calls, cached, replayed } = sampler.counts;
   const count = (test: (trial: Trial) => boolean) => trials.filter(test).length;
-  const named = (test: (trial: Trial) => boolean) => {
-    const ids = trials.filter((trial) => test(trial) && !trial.testCase.holdout).map((trial) => trial.testCase.id);
-    return `${plural(count(test), "case")}${ids.length > 0 ? ` (${some(ids, 5)})` : ""}`;
-  };
+  const named = (test: (trial: Trial) => boolean) => counted(trials.filter(test).map((trial) => trial.testCase));
   const isUnpaired = (trial: Trial) => trial.baseline.length === 0;
   const isDead = ({ regraded, baseline }: Trial) => regraded && baseline.every((sample) => sample.passed === false);
   const isUngated = (trial: Trial) => !trial.grader.gated && !judged?.guarded.has(trial.testCase.id);

@@ -8,7 +8,7 @@ import { timed } from "./baseline.ts";
 import { type Consistency, passesIn } from "./consistency.ts";
 import type { Decision } from "./decide/evidence.ts";
 import type { Expense } from "./expense.ts";
-import { type Finding, type Verdict, VERDICTS } from "./finding.ts";
+import { bySeriousness, type Finding, type Verdict } from "./finding.ts";
 import type { Overfitting } from "./holdout/overfitting.ts";
 import type { JudgeSummary } from "./judging.ts";
 import type { Trends } from "./trends.ts";
@@ -82,9 +82,8 @@ export interface GateResult extends Omit<Decision, "suite"> {
 
 /** The result with further findings, and the verdict and reasons that follow from them all. */
 export function withFindings(result: GateResult, more: readonly Finding[]): GateResult {
-  const rank = (finding: Finding) => VERDICTS.indexOf(finding.verdict);
   // A finding of `pass` only says how sure the pass is, which no other verdict needs.
-  const all = [...result.findings, ...more].sort((a, b) => rank(a) - rank(b));
+  const all = bySeriousness([...result.findings, ...more]);
   const findings = all.filter((finding) => finding.verdict !== "pass" || all[0]!.verdict === "pass");
   const reasons = findings.map((finding) => finding.message);
   return { ...result, verdict: findings[0]?.verdict ?? "pass", reasons, findings };

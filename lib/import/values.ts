@@ -1,8 +1,8 @@
 import { InputError, messageOf } from "../files/errors.ts";
 import { LIMITS, tooDeep } from "../files/limits.ts";
-import { isRecord } from "../files/rows.ts";
+import { type Fields, isRecord } from "../files/rows.ts";
 
-export type Fields = Record<string, unknown>;
+export type { Fields };
 
 /** The fields of a value, or none if it is no object. Other tools leave out and null whatever they like. */
 export function fieldsOf(value: unknown): Fields {

@@ -8,7 +8,7 @@ import { reconcile } from "./reading.ts";
 import { DEFAULT_TRUST } from "./schema.ts";
 import { select, type Sheets } from "./select.ts";
 import { type Subject, subjectsOf } from "./subjects.ts";
-import { cell, entriesOf, type Opinion, opinionsOf, readTable, type Table, tableOf } from "./tables.ts";
+import { cell, entriesOf, type Opinion, opinionsOf, tableOf } from "./tables.ts";
 import { requireOneJudge } from "./verdicts.ts";
 
 /** Each is a file's path, or its rows. */
@@ -38,11 +38,9 @@ export interface CalibrationOptions {
 
 /** Measures a judge's verdicts, from errorbar or any other tool, against labels. */
 export function calibrate(input: CalibrationInput, options: CalibrationOptions = {}): Calibration {
-  const table = (name: string, rows: string | readonly object[]): Table =>
-    typeof rows === "string" ? readTable(rows) : tableOf(name, rows);
-  const labels = labelsOf(table("labels", input.labels));
-  const verdicts = opinionsOf(table("verdicts", input.verdicts), ["verdict", "score"]);
-  const items = input.items ? entriesOf(table("items", input.items)) : [];
+  const labels = labelsOf(tableOf(input.labels, "labels"));
+  const verdicts = opinionsOf(tableOf(input.verdicts, "verdicts"), ["verdict", "score"]);
+  const items = input.items ? entriesOf(tableOf(input.items, "items")) : [];
   return calibrateSheets({ labels, verdicts, items }, options);
 }
 

@@ -3,11 +3,11 @@ import * as z from "zod";
 import { InputError, messageOf, unknownName } from "../files/errors.ts";
 import { moment } from "../files/fields.ts";
 import { digest } from "../files/hash.ts";
-import type { Row } from "../files/rows.ts";
+import type { Fields, Row } from "../files/rows.ts";
 import { exists } from "../files/text.ts";
 import { validate } from "../files/validate.ts";
 import { groupsOf } from "../stats/agreement/estimate.ts";
-import { cell, type Fields, type Opinion, opinionsOf, readTable, type Table } from "./tables.ts";
+import { cell, type Opinion, opinionsOf, type Table, tableOf } from "./tables.ts";
 import { spell } from "./values.ts";
 
 const SOURCES = ["human", "reference", "model"] as const;
@@ -50,7 +50,7 @@ export type Label = z.output<typeof labelSchema>;
 
 /** The labels that stand in a file, after corrections and withdrawals. A file that is not there yet has none. */
 export function readLabels(file: string): Label[] {
-  const table = exists(file) ? readTable(file) : undefined;
+  const table = exists(file) ? tableOf(file) : undefined;
   if (!table?.rows.some(({ value }) => "label" in value)) return [];
   const labels = labelsOf(withItemIds(table)).filter(({ value }) => value);
   const hasRatings = labels.some(({ value }) => value!.kind === "scale");

@@ -1,5 +1,6 @@
 import { InputError, unknownName } from "../files/errors.ts";
-import { cell, columnsOf, type Entry, type Fields, type Opinion } from "./tables.ts";
+import { type Fields, keysOf } from "../files/rows.ts";
+import { cell, type Entry, type Opinion } from "./tables.ts";
 
 /** Everything that a calibration reads. Items only add columns, such as text, length and tags. */
 export interface Sheets {
@@ -55,6 +56,6 @@ export function cellValues(fields: Fields, column: string): string[] {
 }
 
 export function unknownColumn({ labels, verdicts, items }: Sheets, column: string): InputError {
-  const columns = columnsOf([...labels, ...verdicts, ...items].map(({ fields }) => fields));
+  const columns = keysOf([...labels, ...verdicts, ...items].map(({ fields }) => fields));
   return new InputError(unknownName("column", column, columns.filter((known) => known !== column)));
 }

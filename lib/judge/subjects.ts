@@ -1,6 +1,8 @@
 import { fractionOf } from "../files/hash.ts";
+import type { Fields } from "../files/rows.ts";
+import { characters } from "../files/words.ts";
 import { cellValues, type Sheets, unknownColumn } from "./select.ts";
-import { cell, type Fields, type Opinion } from "./tables.ts";
+import { cell, type Opinion } from "./tables.ts";
 
 export type Part = "tune" | "test";
 
@@ -57,9 +59,9 @@ function partOf(caseId: string, fields: Fields): Part {
   return fractionOf(["labels", caseId]) < TUNING_SHARE ? "tune" : "test";
 }
 
-/** Characters as people count them, and at least one, so that it has a logarithm. */
+/** At least one, so that it has a logarithm. */
 export function textLength(text: string): number {
-  return Math.max(1, text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0));
+  return Math.max(1, characters(text));
 }
 
 function lengthOf({ output, output_a, output_b, length }: Fields): number | null {

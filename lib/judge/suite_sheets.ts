@@ -49,8 +49,8 @@ export function sheetsOf({ labels, exhibits }: Labelled, verdicts: readonly obje
   }));
   return {
     labels,
-    verdicts: opinionsOf(tableOf("the judge", verdicts), ["verdict"]),
-    items: entriesOf(tableOf("the suite", items)),
+    verdicts: opinionsOf(tableOf(verdicts, "the judge"), ["verdict"]),
+    items: entriesOf(tableOf(items, "the suite")),
   };
 }
 

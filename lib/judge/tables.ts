@@ -1,8 +1,6 @@
 import { InputError, misspelt, type Place } from "../files/errors.ts";
-import { readRows, type Row } from "../files/rows.ts";
+import { type Fields, keysOf, readRows, type Row } from "../files/rows.ts";
 import { type Value, valueOf } from "./values.ts";
-
-export type Fields = Record<string, unknown>;
 
 /** Rows of labels, verdicts or items, from a file or from code. */
 export interface Table {
@@ -27,12 +25,10 @@ export interface Opinion extends Entry {
 
 const ID_COLUMNS = ["item_id", "id", "case_id"];
 
-export function readTable(file: string): Table {
-  return { file, rows: readRows(file, ID_COLUMNS) };
-}
-
-export function tableOf(name: string, rows: readonly object[]): Table {
-  return { file: name, rows: rows.map((value, index) => ({ value: value as Fields, line: index + 1 })) };
+/** The table in a file, or of some rows, which errors then call by `name`. */
+export function tableOf(source: string | readonly object[], name = "the rows"): Table {
+  if (typeof source === "string") return { file: source, rows: readRows(source, ID_COLUMNS) };
+  return { file: name, rows: source.map((value, index) => ({ value: value as Fields, line: index + 1 })) };
 }
 
 /** A cell as trimmed text. A missing one is empty. */
@@ -66,19 +62,12 @@ export function opinionsOf(table: Table, columns: readonly string[]): Opinion[] 
   });
 }
 
-/** The name of every column that some row has. */
-export function columnsOf(rows: readonly Fields[]): string[] {
-  const columns = new Set<string>();
-  for (const row of rows) for (const column in row) columns.add(column);
-  return [...columns];
-}
-
 // One column serves the whole table, or an empty cell would be read from its neighbour.
 function findColumn({ file, rows }: Table, names: readonly string[]): string {
   if (rows.length === 0) throw new InputError("it has no rows", { file });
   const found = names.find((name) => rows.some(({ value }) => Object.hasOwn(value, name)));
   if (found) return found;
-  const columns = columnsOf(rows.map(({ value }) => value));
+  const columns = keysOf(rows.map(({ value }) => value));
   const nearest = misspelt(names[0]!, columns);
   const hint = nearest ? `rename "${nearest}"` : `they have ${columns.slice(0, 12).join(", ")}`;
   throw new InputError(`no row has ${names.join(" or ")}: ${hint}`, { file, line: rows[0]!.line });

@@ -1,6 +1,7 @@
 import { InputError } from "../files/errors.ts";
+import { keysOf } from "../files/rows.ts";
 import { groupsOf } from "../stats/agreement/estimate.ts";
-import { cell, columnsOf, type Opinion } from "./tables.ts";
+import { cell, type Opinion } from "./tables.ts";
 import { TIE } from "./values.ts";
 
 const REPEAT_COLUMNS = ["sample", "repeat", "run", "trial", "attempt", "epoch"];
@@ -56,7 +57,7 @@ export function requireOneJudge(verdicts: readonly Opinion[]): void {
     ...MAYBE_JUDGE_COLUMNS.filter((column) => differs(column)),
   ];
   if (columns.length === 0 && conflict) {
-    columns = columnsOf(conflict.map(({ fields }) => fields))
+    columns = keysOf(conflict.map(({ fields }) => fields))
       .filter((column) => !["verdict", "score", ...REASON_COLUMNS].includes(column))
       .filter((column) => differs(column, [conflict]) && choices(column).length <= CHOICES_SHOWN);
   }

@@ -2,7 +2,8 @@ import { grouped, percent, plural, points, some } from "../files/words.ts";
 import type { Assessment, Calibration, LeftOut, Measures } from "../judge/calibration.ts";
 import { type Block, type Report, type Section, section } from "./blocks.ts";
 import { NONE, signed, spread } from "./figures.ts";
-import { correctedText, positionText, shortened, signedRating } from "./judge.ts";
+import { excerpt } from "./inert.ts";
+import { correctedText, positionText, signedRating } from "./judge.ts";
 
 const DISAGREEMENTS_SHOWN = 8;
 const SLICES_SHOWN = 40;
@@ -57,7 +58,7 @@ export function calibrationReport(found: Calibration): Report {
           title: item_id,
           summary: `${criterion ? `${criterion}: ` : ""}labelled ${rounded(label)}, judged ${rounded(verdict)}`,
           fields: Object.entries({ output, judge: reason }).flatMap(([name, text]) =>
-            text ? [[name, shortened(text)]] : []
+            text ? [[name, excerpt(text)]] : []
           ),
         })),
         more(disagreements.length - DISAGREEMENTS_SHOWN),

@@ -1,5 +1,5 @@
 import { LABELS } from "../gate/base_ref/labels.ts";
-import { VERDICTS } from "../gate/finding.ts";
+import { bySeriousness } from "../gate/finding.ts";
 import type { GateResult } from "../gate/result.ts";
 import { type Block, type Report, type Section, section } from "./blocks.ts";
 import { gateReport } from "./gate.ts";
@@ -50,7 +50,7 @@ export function toComment(
   bytes: number,
   reportOf: (result: GateResult, cases: number) => Report = commentReport,
 ): string {
-  const sorted = results.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
+  const sorted = bySeriousness(results);
   const keeping = (test: (part: Section) => boolean) => (result: GateResult): Report => {
     const { lead, sections, ...report } = reportOf(result, 1);
     return { ...report, lead: excerpt(lead, 1000), sections: sections.filter(test) };

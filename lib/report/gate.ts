@@ -6,7 +6,7 @@ import { more, type Report, type Section, section } from "./blocks.ts";
 import { caseBlock, type ChangedCase, changedCases } from "./changed_cases.ts";
 import { NONE, pValue, signed, spread } from "./figures.ts";
 import { overfittingBlocks } from "./holdout.ts";
-import { judgeSections } from "./judge.ts";
+import { judgeSections, spendingText } from "./judge.ts";
 
 export interface GateReportOptions {
   /** How many worsened cases to show in full. Default: 10. */
@@ -47,15 +47,10 @@ export function gateReport(result: GateResult, { cases = 10 }: GateReportOptions
 }
 
 function provenance(result: GateResult): string {
-  const { calls, cached, replayed, spent_usd, held_out } = result;
-  const sources = [
-    `${plural(calls, "call")}${calls > 0 && spent_usd !== null ? ` for ${dollars(spent_usd)}` : ""}`,
-    cached > 0 && `${grouped(cached)} cached`,
-    replayed > 0 && `${grouped(replayed)} replayed`,
-  ].filter(Boolean);
+  const { held_out } = result;
   const hidden = held_out > 0 ? `, ${grouped(held_out)} of them held out,` : "";
   return `${plural(result.cases.length + held_out, "case")}${hidden} on ${result.system}, against a baseline of ` +
-    `${plural(result.baseline_runs, "run")}: ${sources.join(", ")}.`;
+    `${plural(result.baseline_runs, "run")}: ${spendingText(result, "call")}.`;
 }
 
 function figures(

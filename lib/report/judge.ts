@@ -9,9 +9,9 @@ import type { Shift } from "../judge/scoring/shift.ts";
 import type { JudgeSummary } from "../judge/scoring/summary.ts";
 import { type Block, type Section, section } from "./blocks.ts";
 import { NONE, pValue, signed, spread } from "./figures.ts";
+import { excerpt } from "./inert.ts";
 
 const CASES_SHOWN = { trusted: 5, advisory: 2 };
-const LONGEST_TEXT = 400;
 
 /** The judge's part of a gate's report. */
 export function judgeSections({ judge, cases }: GateResult): Section[] {
@@ -35,7 +35,7 @@ export function judgeSections({ judge, cases }: GateResult): Section[] {
       kind: "case",
       title: one.id,
       summary: `worse on ${one.criterion}`,
-      fields: Object.entries(fields).map(([label, text]) => [label, shortened(text)]),
+      fields: Object.entries(fields).map(([label, text]) => [label, excerpt(text)]),
     };
   });
   return section(`Judge (${judge.trusted ? "trusted" : "advisory"})`, [
@@ -124,14 +124,11 @@ export function positionText({ flagged, pairs, always_first, always_second, p_va
     }).`;
 }
 
-export function spendingText({ calls, cached, replayed, spent_usd }: JudgeSpending): string {
+/** Where some answers came from: `40 calls for $0.02, 60 cached`. */
+export function spendingText({ calls, cached, replayed, spent_usd }: JudgeSpending, call = "judge call"): string {
   return [
-    `${plural(calls, "judge call")}${calls > 0 && spent_usd !== null ? ` for ${dollars(spent_usd)}` : ""}`,
+    `${plural(calls, call)}${calls > 0 && spent_usd !== null ? ` for ${dollars(spent_usd)}` : ""}`,
     cached > 0 && `${grouped(cached)} cached`,
     replayed > 0 && `${grouped(replayed)} replayed`,
   ].filter(Boolean).join(", ");
-}
-
-export function shortened(text: string): string {
-  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT).toWellFormed()}…` : text;
 }

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { InfraError, InputError, messageOf } from "../files/errors.ts";
+import { exists } from "../files/text.ts";
 import { requireVersion } from "../files/validate.ts";
 
+export const STORE_FILE = "store.sqlite";
 const VERSION = 1;
 
 /** Text from users and models is stored as JSON, since SQLite's driver cuts plain text at a NUL. */
@@ -33,7 +35,7 @@ export class Store {
   #statements = new Map<string, StatementSync>();
 
   constructor(readonly folder: string) {
-    this.file = join(folder, "store.sqlite");
+    this.file = join(folder, STORE_FILE);
     this.#database = this.guarded(() => {
       Deno.mkdirSync(folder, { recursive: true });
       const database = new DatabaseSync(this.file);
@@ -85,6 +87,11 @@ export class Store {
   close(): void {
     this.#database.close();
   }
+}
+
+/** Opening a store makes one, which merely looking must not. */
+export function hasStore(folder: string | undefined): folder is string {
+  return folder !== undefined && exists(join(folder, STORE_FILE));
 }
 
 /** Runs work with a store open. One that is given as a folder is closed afterwards. */

@@ -26,3 +26,15 @@ export function shuffled<T>(items: readonly T[], random: Random): T[] {
   }
   return copy;
 }
+
+/** The sum of some values drawn without replacement. It shuffles the front of the pool in place. */
+export function sumOfDraw(pool: number[], count: number, random: Random): number {
+  let total = 0;
+  for (let index = 0; index < count; index++) {
+    const other = index + Math.floor(random() * (pool.length - index));
+    const drawn = pool[other]!;
+    pool[other] = pool[index]!;
+    total += pool[index] = drawn;
+  }
+  return total;
+}

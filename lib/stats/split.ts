@@ -1,5 +1,5 @@
 import { mean, sumOf } from "./moments.ts";
-import type { Random } from "./random.ts";
+import { type Random, sumOfDraw } from "./random.ts";
 
 const SHUFFLES = 4000;
 /** Fewer shuffles for huge suites, which a p-value near 0.05 can still bear. */
@@ -38,16 +38,7 @@ export function heldOutShortfall(units: readonly SplitUnit[], random: Random): n
 
   let asLow = 1;
   for (let shuffle = 0; shuffle < shuffles; shuffle++) {
-    let total = 0;
-    for (const { scores, held } of bands) {
-      for (let taken = 0; taken < held; taken++) {
-        const pick = taken + Math.floor(random() * (scores.length - taken));
-        const score = scores[pick]!;
-        scores[pick] = scores[taken]!;
-        scores[taken] = score;
-        total += score;
-      }
-    }
+    const total = sumOf(bands, ({ scores, held }) => sumOfDraw(scores, held, random));
     if (total <= observed + 1e-9) asLow++;
   }
   return asLow / (shuffles + 1);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { checkSchema, jsonSchemaSchema } from "../checks/schema.ts";
 import { flag, fromCell, jsonCell, names, text } from "../files/fields.ts";
+import { plural, some } from "../files/words.ts";
 import { toolResultSchema } from "../systems/tools.ts";
 
 /** What a system may draw on: text, or documents whose ids it can cite. */
@@ -70,4 +71,10 @@ export function caseInput(testCase: Case): Record<string, unknown> {
   const input: Record<string, unknown> = {};
   for (const key in testCase) if (!Object.hasOwn(about, key)) input[key] = testCase[key];
   return input;
+}
+
+/** `3 cases (a, b)`: held-out ones are counted and never named. */
+export function counted(cases: readonly Case[]): string {
+  const ids = cases.filter((testCase) => !testCase.holdout).map((testCase) => testCase.id);
+  return `${plural(cases.length, "case")}${ids.length > 0 ? ` (${some(ids, 5)})` : ""}`;
 }

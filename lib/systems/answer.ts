@@ -6,7 +6,7 @@ import { callsIn, parseArguments, textOf } from "./transcript.ts";
 /** A message of a conversation. Fields that a provider adds are kept, since some must be sent back. */
 export const messageSchema = z.looseObject({ role: z.string(), content: z.unknown().optional() });
 
-export const toolCallSchema = z.object({
+const toolCallSchema = z.object({
   name: z.string(),
   /** Parsed, or the raw text where that was not JSON. */
   arguments: z.unknown().optional(),

@@ -20,7 +20,7 @@ export function tooLong(): CallError {
 }
 
 /** A response's text. One that declares a fitting length is read in one step, which is much quicker. */
-export function textOf(response: Response): Promise<string> {
+export function bodyOf(response: Response): Promise<string> {
   const declared = Number(response.headers.get("content-length") ?? Infinity);
   return declared <= LONGEST_REPLY ? response.text() : readBounded(response.body);
 }

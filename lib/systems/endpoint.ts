@@ -4,7 +4,7 @@ import { strict } from "../files/validate.ts";
 const RESERVED_PARAMS = ["model", "messages", "input", "stream", "n"];
 
 /** Dollars per million tokens. */
-export const priceSchema = strict({
+const priceSchema = strict({
   input: z.number().nonnegative(),
   output: z.number().nonnegative(),
   cached_input: z.number().nonnegative().optional(),

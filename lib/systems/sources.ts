@@ -3,7 +3,7 @@ import { globSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { InputError } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
-import { exists, readBytes } from "../files/text.ts";
+import { exists, isFile, readBytes } from "../files/text.ts";
 import type { Suite } from "../suite/suite.ts";
 
 const GENERATED = /(^|[\\/])(__pycache__|\.errorbar|\.git)([\\/]|$)|\.traces\.jsonl$/;
@@ -54,12 +54,4 @@ export function fileHash(file: string): string {
 /** A file's bytes as text, whatever its encoding. */
 export function contentOf(file: string): string {
   return new TextDecoder("latin1").decode(readBytes(file)).replaceAll("\r\n", "\n");
-}
-
-export function isFile(path: string): boolean {
-  try {
-    return Deno.statSync(path).isFile;
-  } catch {
-    return false;
-  }
 }

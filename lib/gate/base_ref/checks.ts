@@ -4,7 +4,7 @@ import { type CaseGrader, gradersFor } from "../../checks/grading.ts";
 import type { Sample } from "../../checks/sample.ts";
 import { type Check, withInner } from "../../checks/schema.ts";
 import { InputError } from "../../files/errors.ts";
-import type { Case } from "../../suite/case.ts";
+import { type Case, counted } from "../../suite/case.ts";
 import { caseRevision, checksOf, isCritical, type Suite } from "../../suite/suite.ts";
 import { tierOf } from "../../suite/tiers.ts";
 import type { Baseline } from "../baseline.ts";
@@ -14,7 +14,7 @@ import { runGate } from "../gate.ts";
 import type { CaseResult, GateResult } from "../result.ts";
 import type { GateOptions } from "../setup.ts";
 import { orRefusal } from "./checkout.ts";
-import { aboutCases, counted, review } from "./wording.ts";
+import { aboutCases, review } from "./wording.ts";
 
 /** A suite on both sides of a change, and the base's baseline. */
 export interface Sides {

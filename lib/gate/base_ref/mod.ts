@@ -7,7 +7,6 @@ import type { GateOptions } from "../setup.ts";
 import type * as follow from "./follow.ts";
 
 export type { Followed } from "./follow.ts";
-export { git } from "./git.ts";
 export { LABELS, type ReviewedResult, withLabels } from "./labels.ts";
 
 /** A suite to gate, which came from a file. */

@@ -1,8 +1,10 @@
 // The committed files, other than the baseline, that a verdict leans on.
 import { resolve } from "node:path";
+import { git } from "../../files/git.ts";
 import { canonical } from "../../files/hash.ts";
 import { exists, readText } from "../../files/text.ts";
 import { calibrationPath } from "../../judge/exhibit.ts";
+import { STORE_FILE } from "../../run/store.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { tierNames } from "../../suite/tiers.ts";
 import { tracesPath } from "../../systems/agent/traces.ts";
@@ -11,7 +13,6 @@ import { baselinePath } from "../baseline.ts";
 import type { Finding } from "../finding.ts";
 import { looksPath } from "../holdout/looks.ts";
 import type { GateOptions } from "../setup.ts";
-import { git } from "./git.ts";
 import { review } from "./wording.ts";
 
 /** Whether two files differ, or only one is there. */
@@ -70,5 +71,5 @@ export async function recordFindings(base: Suite, suite: Suite, options: GateOpt
 }
 
 function isCommitted(store: string): Promise<boolean> {
-  return git(store, ["ls-files", "store.sqlite*"]).then(Boolean, () => false);
+  return git(store, ["ls-files", `${STORE_FILE}*`]).then(Boolean, () => false);
 }

@@ -1,4 +1,4 @@
-import { type Finding, VERDICTS } from "../finding.ts";
+import { bySeriousness, type Finding } from "../finding.ts";
 import { analyse, type Analysis } from "./analysis.ts";
 import { comparisonOf, measure, NO_COMPARISON } from "./comparison.ts";
 import { criticalFindings } from "./critical.ts";
@@ -43,9 +43,6 @@ export function decide(evidence: readonly Evidence[], settings: Settings): Decis
 
 /** What mostly happened now mostly does not, or what always happened no longer always does. */
 const turned = (before: number, now: number): boolean => before === 1 ? now < 1 : before > 0.5 && now < 0.5;
-
-const bySeriousness = (findings: readonly Finding[]): Finding[] =>
-  findings.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
 
 function judgeSuite(analysis: Analysis, settings: Settings): { row: Comparison; findings: Finding[] } {
   if (analysis.suite.cases.length === 0) return { row: NO_COMPARISON, findings: nothingPaired(analysis.cases) };

@@ -1,3 +1,4 @@
+import type { Interval } from "../../stats/agreement/estimate.ts";
 import type { Finding } from "../finding.ts";
 
 /** What the decision needs to know of one graded sample. */
@@ -44,7 +45,7 @@ export interface Settings {
   same_system: boolean;
 }
 
-export type Interval = [low: number, high: number];
+export type { Interval };
 
 /** Baseline against candidate on the paired cases of the suite or of one slice. Null where there are none. */
 export interface Comparison {

@@ -1,6 +1,6 @@
 // The chance of flagging a drop, in closed form because every verdict of `pass` needs it.
 import { least } from "../../stats/search.ts";
-import { casesIn, passRate, type Profile, resized } from "./profile.ts";
+import { casesIn, meanRate, type Profile, resized } from "./profile.ts";
 import { ROUTES } from "./routes.ts";
 
 /** Four times in five. */
@@ -11,7 +11,7 @@ const ENOUGH = 0.8;
  * the same chance. Only the likeliest route to a flag is counted, so the result errs on the low side.
  */
 export function powerCurve(profile: Profile): (drop: number) => number {
-  const rate = passRate(profile);
+  const rate = meanRate(profile);
   if (!(rate > 0)) return () => 0;
   const routes = ROUTES.map((route) => route(profile));
   return (drop) => Math.max(...routes.map((route) => route(Math.min(1, drop / rate))));
@@ -20,7 +20,7 @@ export function powerCurve(profile: Profile): (drop: number) => number {
 /** The smallest drop that is flagged four times in five, or null if not even a collapse is. */
 export function detectableDrop(profile: Profile): number | null {
   const power = powerCurve(profile);
-  let missed = 0, seen = passRate(profile);
+  let missed = 0, seen = meanRate(profile);
   if (power(seen) < ENOUGH) return null;
   while (seen - missed > 1e-4) {
     const middle = (missed + seen) / 2;

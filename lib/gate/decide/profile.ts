@@ -57,7 +57,7 @@ export function profileOf(scope: Scope & { levels: Levels; noise: () => RunNoise
 
 export const casesIn = ({ kinds }: Profile): number => sumOf(kinds, (kind) => kind.cases);
 
-export const passRate = (profile: Profile): number =>
+export const meanRate = (profile: Profile): number =>
   sumOf(profile.kinds, (kind) => kind.cases * kind.rate) / casesIn(profile);
 
 /** The same suite with `factor` times the cases, or under a fixed design of so many `samples`. */

@@ -5,7 +5,7 @@ import { sumOf } from "../../stats/moments.ts";
 import { least } from "../../stats/search.ts";
 import { logChoose } from "../../stats/special.ts";
 import { depthOf, shiftVariance } from "./floor.ts";
-import { casesIn, type Kind, passRate, type Profile } from "./profile.ts";
+import { casesIn, type Kind, meanRate, type Profile } from "./profile.ts";
 import { LOOKS } from "./shares.ts";
 
 type Route = (profile: Profile) => (loss: number) => number;
@@ -27,7 +27,7 @@ const samplesAt = (kind: Kind, look: number): number =>
 
 /** The chance that the count of failures at a look is `z` standard deviations above chance, by a normal curve. */
 function countExceeds(profile: Profile, z: number, look: number): (loss: number) => number {
-  const shifts = knownShifts(profile) / passRate(profile) ** 2;
+  const shifts = knownShifts(profile) / meanRate(profile) ** 2;
   return (loss) => {
     let exposure = 0, byChance = 0, spread = 0;
     for (const kind of profile.kinds) {
@@ -95,7 +95,7 @@ const byBrokenCase: Route = ({ kinds, levels }) => {
 
 /** The chance that the drop measured at a look is beyond both the soft rule's bound and the floor. */
 function dropExceeds(profile: Profile, look: number): (loss: number) => number {
-  const { kinds, softDrop, runNoise } = profile, rate = passRate(profile);
+  const { kinds, softDrop, runNoise } = profile, rate = meanRate(profile);
   if (softDrop === undefined) return () => 0;
   const inRate = (figure: (kind: Kind, samples: number) => number) =>
     sumOf(kinds, (kind) => kind.cases * figure(kind, samplesAt(kind, look))) / casesIn(profile) ** 2;

@@ -10,17 +10,17 @@ export interface Scope {
 }
 
 /**
- * A group with more than this share of the suite is a category, not a document. Fewer than five clusters could
+ * A group with more than a fifth of the suite is a category, not a document. Fewer than five clusters could
  * never prove anything, so its cases count singly and it is judged as a slice.
  */
-const CATEGORY_SHARE = 1 / 5;
+export const isCategory = (size: number, cases: number): boolean => size > cases / 5;
 
 export function scopesOf(cases: Tally[]): { suite: Scope; slices: (Scope & { name: string })[] } {
   const sizes = new Map<string, number>();
   for (const { evidence: { group } } of cases) if (group !== undefined) sizes.set(group, (sizes.get(group) ?? 0) + 1);
   const clusters = new Set<string>(), categories = new Set<string>();
   for (const [group, size] of sizes) {
-    if (size > 1) (size > CATEGORY_SHARE * cases.length ? categories : clusters).add(group);
+    if (size > 1) (isCategory(size, cases.length) ? categories : clusters).add(group);
   }
 
   const members = new Map<string, Tally[]>();

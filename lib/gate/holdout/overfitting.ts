@@ -1,10 +1,11 @@
 import { plural, points } from "../../files/words.ts";
-import { meanEstimate } from "../../stats/agreement/estimate.ts";
+import { groupsOf, meanEstimate } from "../../stats/agreement/estimate.ts";
 import { mean } from "../../stats/moments.ts";
 import { seededRandom } from "../../stats/random.ts";
 import { heldOutShortfall } from "../../stats/split.ts";
 import { findLeaks } from "../../suite/leaks.ts";
 import { findTwins } from "../../suite/similar.ts";
+import { isCategory } from "../decide/scopes.ts";
 import type { Finding } from "../finding.ts";
 import type { Setup } from "../setup.ts";
 import { logLook, type Look, type Side } from "./looks.ts";
@@ -39,11 +40,11 @@ export function lookAtHeldOut(
 ): Overfitting {
   const unitOf = ({ testCase: { group, id, holdout } }: SplitCase) =>
     `${!!holdout} ${group === undefined ? id : `/${group}`}`;
-  const groups = [...Map.groupBy(cases, unitOf).values()];
-  // A group of over a fifth of the suite is a category, as in the gate's own tests, and its cases count one by one.
-  const units = groups.flatMap((group) => group.length > cases.length / 5 ? group.map((one) => [one]) : [group]).map((
-    unit,
-  ) => ({
+  const groups = groupsOf(cases, unitOf);
+  const independent = groups.flatMap((group) =>
+    isCategory(group.length, cases.length) ? group.map((one) => [one]) : [group]
+  );
+  const units = independent.map((unit) => ({
     before: mean(unit.map((one) => one.before)),
     gain: mean(unit.map((one) => one.after - one.before)),
     held_out: !!unit[0]!.testCase.holdout,

@@ -1,6 +1,6 @@
+import { git } from "../../files/git.ts";
 import { digest } from "../../files/hash.ts";
 import { judgeIdentity } from "../../judge/schema.ts";
-import { git } from "../base_ref/git.ts";
 import type { GateOptions, Setup } from "../setup.ts";
 
 /** What makes samples from different machines those of one run. The endpoint is left out: each may have its own. */

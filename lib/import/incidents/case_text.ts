@@ -2,10 +2,8 @@ import { extname } from "node:path";
 // @ts-types="@types/papaparse"
 import Papa from "papaparse";
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
-import { isTable } from "../../files/rows.ts";
-import { columnName, findHeader } from "../../files/table.ts";
-
-type Fields = Record<string, unknown>;
+import { type Fields, isTable } from "../../files/rows.ts";
+import { columnName, findHeader, FORMULA } from "../../files/table.ts";
 
 /** A file's text with one more case, written in the file's own manner. Nothing that was there is rewritten. */
 export function withCase(text: string, file: string, fields: Fields, inSuite: boolean): string {
@@ -68,7 +66,7 @@ function withRow(text: string, file: string, fields: Fields, ending: string): st
   });
   const columns = headings.map((cell) => columnName(cell).replace(/^case_id$/, "id"));
   const added = Object.keys(fields).filter((key) => !columns.includes(key));
-  const line = (cells: unknown[]) => Papa.unparse([cells], { delimiter, escapeFormulae: /^[=+\-@\t\r]/ });
+  const line = (cells: unknown[]) => Papa.unparse([cells], { delimiter, escapeFormulae: FORMULA });
 
   const widened = rows.map(({ cells, text }, index) => {
     if (added.length === 0 || index < header || text.trim() === "") return text;

@@ -1,13 +1,11 @@
-import { join } from "node:path";
 import * as z from "zod";
 import { sampleSchema } from "../../checks/sample.ts";
 import { InputError, unknownName } from "../../files/errors.ts";
-import { exists } from "../../files/text.ts";
 import { requireVersion, validate } from "../../files/validate.ts";
 import { some } from "../../files/words.ts";
 import { listRuns, readRun } from "../../gate/history.ts";
 import { RESULT_VERSION } from "../../gate/result.ts";
-import { withStore } from "../../run/store.ts";
+import { hasStore, withStore } from "../../run/store.ts";
 import type { Suite } from "../../suite/suite.ts";
 import type { Notes } from "../notes.ts";
 import { type Fields, fieldsOf, listOf } from "../values.ts";
@@ -39,7 +37,7 @@ export function resultsOf(value: unknown, file: string): Result[] | undefined {
 
 /** A stored gate's result: that of `run`, else of the latest in which the case failed, else of the latest. */
 export async function storedResult(folder: string, run: number | undefined, id: string | undefined) {
-  if (!exists(join(folder, "store.sqlite"))) {
+  if (!hasStore(folder)) {
     throw new InputError("there is no store: run a gate first", { file: folder });
   }
   return await withStore(folder, (store) => {

@@ -1,9 +1,7 @@
 import { InputError } from "../../files/errors.ts";
-import { columnName, readTable } from "../../files/table.ts";
+import { columnName, readTable, ROWS_SEARCHED_FOR_HEADER } from "../../files/table.ts";
 import { readText } from "../../files/text.ts";
 import type { Fields } from "../values.ts";
-
-const LINES_SEARCHED_FOR_HEADER = 30;
 
 /** A cell that starts with one of these is that assertion. Any other is the text that the output must equal. */
 const TYPE = [
@@ -17,7 +15,7 @@ const TYPE = [
 const ASSERTION = new RegExp(String.raw`^((?:not-)?(?:${TYPE}))(?:\(([\d.]+)\))?(?::(.*))?$`, "s");
 
 /** A cell under `__expected`: `[not-]type[(threshold)][:value]`. */
-export function assertionFromCell(cell: string): Fields {
+function assertionFromCell(cell: string): Fields {
   if (/^file:\/\/.*\.([cm]?[jt]s|py)(:\w+)?$/.test(cell)) return { type: "equals", value: cell };
   const spelt = cell.replace(/^(fn|eval):/, "javascript:").replace(/^grade:/, "llm-rubric:");
   const [, type, threshold, value] = ASSERTION.exec(spelt) ?? [];
@@ -60,7 +58,7 @@ export function csvTests(file: string): Fields[] {
 
 /** The header is the first line with one of promptfoo's own columns, else the first that says anything. */
 function headingsOf(file: string): string[] {
-  const lines = readText(file).split("\n", LINES_SEARCHED_FOR_HEADER);
+  const lines = readText(file).split("\n", ROWS_SEARCHED_FOR_HEADER);
   const header = lines.find((line) => /(^|[,;\t|])[ "]*__(expected|metadata|description)/i.test(line)) ??
     lines.find((line) => /[^\s,;|]/.test(line));
   if (header === undefined) throw new InputError("it is empty: expected a header that names the variables", { file });

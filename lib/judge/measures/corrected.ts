@@ -35,7 +35,7 @@ export interface JudgedOutput {
   label?: boolean | undefined;
 }
 
-export const DEFAULT_PRECISION = 0.05;
+const DEFAULT_PRECISION = 0.05;
 
 /** Corrects the judge's rate with labels on a random sample of the same outputs. */
 export function rateFromSample(outputs: readonly JudgedOutput[], precision = DEFAULT_PRECISION): CorrectedRate | null {

@@ -1,5 +1,5 @@
 import { cohensKappa } from "../../stats/agreement/kappa.ts";
-import { signTest } from "../../stats/binomial.ts";
+import { mcnemarTest } from "../../stats/paired.ts";
 import type { Joined } from "../join.ts";
 import { TIE } from "../values.ts";
 
@@ -38,7 +38,7 @@ export function positionBias(pairs: readonly BothOrders[]): PositionBias {
   const always_first = count(1, 0), always_second = count(0, 1);
   const choseFirst = pairs.flatMap(([ab, ba]) => [ab, ba === null ? null : 1 - ba])
     .filter((choice) => choice !== null && choice !== TIE);
-  const p_value = Math.min(1, 2 * signTest(Math.max(always_first, always_second), always_first + always_second));
+  const p_value = mcnemarTest(always_first, always_second);
   return {
     pairs: pairs.length,
     same_verdict: pairs.filter(([ab, ba]) => ab === ba).length,

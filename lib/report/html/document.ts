@@ -1,6 +1,6 @@
 import { Diff } from "diff";
 import { redactor } from "../../files/secrets.ts";
-import { VERDICTS, worst } from "../../gate/finding.ts";
+import { bySeriousness, worst } from "../../gate/finding.ts";
 import type { GateResult } from "../../gate/result.ts";
 import { gateCharts } from "../../workbench/charts/mod.ts";
 import { type Html, html } from "../../workbench/display/html.ts";
@@ -18,7 +18,7 @@ const CHARTS_ON_TOP = 2;
 
 /** The page for some results, the most serious first. */
 export function documentOf(given: readonly GateResult[]): string {
-  const results = given.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict)).map(redacted);
+  const results = bySeriousness(given).map(redacted);
   const links = results.map(({ suite, verdict }, index) => {
     const word = html`<b style="color:${VERDICT_COLOURS[verdict]}">${verdict}</b>`;
     return html`<a class="card" href="#suite-${index}">${suite} ${word}</a>`;

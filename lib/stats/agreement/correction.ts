@@ -1,5 +1,5 @@
 import { sum } from "../moments.ts";
-import { root } from "../search.ts";
+import { least, root } from "../search.ts";
 import { type Estimate, groupsOf, type Interval, proportion, weightedSum } from "./estimate.ts";
 
 /** A judge against labels. Positive is a pass. */
@@ -96,13 +96,5 @@ export function halfWidth([low, high]: Interval): number {
  * factor by which the counts grow. Null where not even `most` labels in all would do.
  */
 export function moreLabelsUntil(suffices: (factor: number) => boolean, labels: number, most = 1e6): number | null {
-  if (suffices(1)) return 0;
-  let tooFew = labels, enough = most;
-  if (!suffices(enough / labels)) return null;
-  while (enough - tooFew > 1) {
-    const middle = Math.floor((tooFew + enough) / 2);
-    if (suffices(middle / labels)) enough = middle;
-    else tooFew = middle;
-  }
-  return enough - labels;
+  return least((more) => suffices(1 + more / labels), 0, Math.max(0, most - labels));
 }

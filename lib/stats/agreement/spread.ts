@@ -1,5 +1,5 @@
 import { mean, sum } from "../moments.ts";
-import type { Random } from "../random.ts";
+import { type Random, sumOfDraw } from "../random.ts";
 
 /** The scores of one case on both sides. Neither is empty. */
 export interface ScoredCase {
@@ -21,20 +21,8 @@ export function chanceOfDrop(cases: readonly ScoredCase[], random: Random): numb
   let asLow = 1;
   for (let shuffle = 0; shuffle < SHUFFLES; shuffle++) {
     let total = 0;
-    for (const { pool, candidate } of varying) total += meanOfDraw(pool, candidate.length, random);
+    for (const { pool, candidate } of varying) total += sumOfDraw(pool, candidate.length, random) / candidate.length;
     if (total <= seen + 1e-9) asLow++;
   }
   return asLow / (SHUFFLES + 1);
-}
-
-/** Draws without replacement by shuffling the front of the pool in place. */
-function meanOfDraw(pool: number[], count: number, random: Random): number {
-  let total = 0;
-  for (let index = 0; index < count; index++) {
-    const other = index + Math.floor(random() * (pool.length - index));
-    const drawn = pool[other]!;
-    pool[other] = pool[index]!;
-    total += pool[index] = drawn;
-  }
-  return total / count;
 }

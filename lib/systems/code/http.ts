@@ -4,7 +4,7 @@ import { valueAt } from "../../files/json.ts";
 import { isRecord } from "../../files/rows.ts";
 import type { Case } from "../../suite/case.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { textOf } from "../bounded.ts";
+import { bodyOf } from "../bounded.ts";
 import type { Answer } from "../answer.ts";
 import { conversation } from "../prompt.ts";
 import { kindOfStatus, noReply, retryAfter } from "../status.ts";
@@ -43,7 +43,7 @@ export function httpSystem(suite: Suite): Promise<System> {
     // A redirect is not followed, since the headers would go with it.
     const options = { method, headers: prepared, body: payload, signal, redirect: "manual" } as const;
     const [response, text] = await fetch(target, options)
-      .then(async (response) => [response, await textOf(response)] as const)
+      .then(async (response) => [response, await bodyOf(response)] as const)
       .catch((error) => Promise.reject(error instanceof CallError ? error : noReply(address, error)));
     if (!response.ok) throw statusError(response, text);
     if (reply === undefined && response.headers.get("content-type")?.startsWith("text/html")) {

@@ -1,8 +1,9 @@
 // A process loads an imported file once. In a notebook an edit to it would leave the old code answering for the new.
 import { InputError } from "../../files/errors.ts";
 import { moduleFile, SCRIPT, userFunction } from "../../files/module.ts";
+import { isFile } from "../../files/text.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { contentOf, fileHash, filesMatching, isFile } from "../sources.ts";
+import { contentOf, fileHash, filesMatching } from "../sources.ts";
 import { importsOf, isErrorbars } from "./visible.ts";
 
 /** Each file's hash when it was first met. It mirrors the runtime's cache of modules, so it lives as long as that. */

@@ -1,8 +1,9 @@
 import { dirname, extname, isAbsolute, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { moduleFile, SCRIPT } from "../../files/module.ts";
+import { isFile } from "../../files/text.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { contentOf, digestOfFiles, isFile, isGenerated } from "../sources.ts";
+import { contentOf, digestOfFiles, isGenerated } from "../sources.ts";
 
 const CODE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|cs|php|pl|sh|bash|lua|r|jl|exs?|swift|c|cc|cpp|h|jar)$/i;
 const TEMPLATE = /\.(prompty?|j2|jinja2?|liquid|mustache|hbs|tmpl)$|(^|[\\/])[^\\/]*prompt[^\\/]*([\\/][^\\/]+)?$/i;

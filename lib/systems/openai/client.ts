@@ -1,6 +1,6 @@
 import { InputError } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
-import { textOf } from "../bounded.ts";
+import { bodyOf } from "../bounded.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { noReply } from "../status.ts";
 import { CallError } from "../system.ts";
@@ -62,7 +62,7 @@ export async function connect(endpoint: Endpoint): Promise<Post> {
     try {
       const init = { ...request.init, body: JSON.stringify(body) };
       const response = await client.fetchWithTimeout(request.url, init, NO_TIMEOUT, controller);
-      const parsed = fromCell(await textOf(response));
+      const parsed = fromCell(await bodyOf(response));
       return response.ok
         ? { status: 200, body: parsed }
         : { status: response.status, body: parsed, headers: response.headers };

@@ -5,7 +5,7 @@ export const BLUE = "#2b83c6";
 export const RED = "#d9541a";
 export const GREEN = "#0f9d76";
 export const AMBER = "#c28500";
-export const PURPLE = "#b565a7";
+const PURPLE = "#b565a7";
 export const GREY = "#858b95";
 
 export const VERDICT_COLOURS: Record<Verdict, string> = {

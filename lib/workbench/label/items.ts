@@ -1,7 +1,7 @@
 import { InputError } from "../../files/errors.ts";
 import type { LabelTask } from "../../judge/queue.ts";
 import { cellValues, select, type Sheets } from "../../judge/select.ts";
-import { cell, entriesOf, type Entry, type Opinion, opinionsOf, readTable, tableOf } from "../../judge/tables.ts";
+import { cell, entriesOf, type Entry, type Opinion, opinionsOf, tableOf } from "../../judge/tables.ts";
 import { type Kind, spell } from "../../judge/values.ts";
 import { orderOf, reasonOf, requireOneJudge } from "../../judge/verdicts.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
@@ -9,12 +9,10 @@ import type { LabellingFiles } from "./mod.ts";
 
 /** Another tool's outputs as tasks, in a fixed random order, so that labelling may stop anywhere. */
 export function tasksInFiles(files: LabellingFiles): LabelTask[] {
-  const table = (name: string, rows: string | readonly object[]) =>
-    typeof rows === "string" ? readTable(rows) : tableOf(name, rows);
   const all: Sheets = {
     labels: [],
-    items: entriesOf(table("items", files.items)),
-    verdicts: files.verdicts ? opinionsOf(table("verdicts", files.verdicts), ["verdict", "score"]) : [],
+    items: entriesOf(tableOf(files.items, "items")),
+    verdicts: files.verdicts ? opinionsOf(tableOf(files.verdicts, "verdicts"), ["verdict", "score"]) : [],
   };
   const { items, verdicts } = (files.where ?? []).reduce(select, all);
   requireOneJudge(verdicts);

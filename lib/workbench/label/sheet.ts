@@ -5,7 +5,7 @@ import { toCsv } from "../../files/table.ts";
 import { exists, writeWhole } from "../../files/text.ts";
 import { appendLabel, type Label, labelsOf, raterOf, sourceOf } from "../../judge/labels.ts";
 import { labelFor, type LabelTask } from "../../judge/queue.ts";
-import { cell, type Opinion, opinionsOf, readTable, type Table } from "../../judge/tables.ts";
+import { cell, type Opinion, opinionsOf, type Table, tableOf } from "../../judge/tables.ts";
 import { type Kind, spell, valueOf } from "../../judge/values.ts";
 import { readable } from "../../report/html/sample.ts";
 import { excerpt } from "../../report/inert.ts";
@@ -51,7 +51,7 @@ export function writeSheet(from: Suite | LabellingFiles, file: string, options: 
   if (
     exists(file) &&
     holdsMore(
-      readTable(file),
+      tableOf(file),
       Object.keys(rows[0]!),
       (opinion) => standing.get(slotOf(opinion.item_id, voiceOf(opinion, voice))),
     )
@@ -77,7 +77,7 @@ function holdsMore(old: Table, columns: readonly string[], stored: (opinion: Opi
 }
 
 export function takeSheet(from: Suite | LabellingFiles, file: string, options: LabellingOptions): ImportedLabels {
-  const { rows, target, ...counts } = changesIn(from, readTable(file), options);
+  const { rows, target, ...counts } = changesIn(from, tableOf(file), options);
   if (rows.length + counts.unchanged === 0) throw new InputError("no row has anything in its label column", { file });
   for (const row of rows) appendLabel(target, row);
   return counts;

@@ -1,4 +1,4 @@
-import { isRecord } from "../../files/rows.ts";
+import { isRecord, keysOf } from "../../files/rows.ts";
 
 export type Scalar = "BOOLEAN" | "BIGINT" | "DOUBLE" | "TIMESTAMP" | "VARCHAR";
 
@@ -20,13 +20,6 @@ export function columnsFrom(rows: readonly Record<string, unknown>[], names = ke
     const values = rows.map((row) => fieldOf(row, name));
     return { name, type: typeOf(values), values };
   });
-}
-
-/** Every key that some record has, in order of appearance. */
-export function keysOf(records: readonly object[]): string[] {
-  const keys = new Set<string>();
-  for (const record of records) for (const key in record) keys.add(key);
-  return [...keys];
 }
 
 export function fieldOf(record: unknown, name: string): unknown {

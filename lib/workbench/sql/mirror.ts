@@ -1,8 +1,6 @@
-import { join } from "node:path";
 import { messageOf } from "../../files/errors.ts";
-import { exists } from "../../files/text.ts";
 import { listRuns } from "../../gate/history.ts";
-import { Store } from "../../run/store.ts";
+import { hasStore, Store } from "../../run/store.ts";
 import { type Engine, quoted } from "./engine.ts";
 import { readStored, type Scope, STORED_TABLES, type StoredTable } from "./stored.ts";
 
@@ -74,10 +72,6 @@ export class Mirror {
       store?.close();
     }
   }
-}
-
-export function hasStore(folder: string | undefined): folder is string {
-  return folder !== undefined && exists(join(folder, "store.sqlite"));
 }
 
 function placeholder(name: string, { plain, detail, eager }: StoredTable): string {

@@ -1,8 +1,8 @@
 import { extname } from "node:path";
 import { InputError } from "../../files/errors.ts";
-import { isRecord, isTable, readRows } from "../../files/rows.ts";
+import { isRecord, isTable, keysOf, readRows } from "../../files/rows.ts";
 import { readLabels } from "../../judge/labels.ts";
-import { type Column, columnsFrom, keysOf } from "./columns.ts";
+import { type Column, columnsFrom } from "./columns.ts";
 import type { TableSource } from "./mod.ts";
 import { readSpreadsheet } from "./spreadsheet.ts";
 

@@ -2,11 +2,10 @@
 import Papa from "papaparse";
 import { InputError } from "../../files/errors.ts";
 import { amount } from "../../files/fields.ts";
-import { columnName, readTable } from "../../files/table.ts";
+import { columnName, readTable, ROWS_SEARCHED_FOR_HEADER, SEPARATORS } from "../../files/table.ts";
 import { readText } from "../../files/text.ts";
 import { type Column, fieldOf, typeOf } from "./columns.ts";
 
-const ROWS_SEARCHED_FOR_HEADER = 30;
 const ISO_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$/;
 /** What spreadsheets, R and pandas write for a missing number. */
 const MISSING = /^(#?N\/?A|NaN|NULL|None)$/i;
@@ -25,7 +24,7 @@ export function readSpreadsheet(file: string): Column[] {
 /** A title above the header fills a cell or two of its row, and the header fills most. */
 function headings(file: string): string[] {
   const { data } = Papa.parse<string[]>(readText(file), {
-    delimitersToGuess: [",", ";", "\t", "|"],
+    delimitersToGuess: SEPARATORS,
     newline: "\n",
     preview: ROWS_SEARCHED_FOR_HEADER,
     skipEmptyLines: "greedy",

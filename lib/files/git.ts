@@ -1,4 +1,4 @@
-import { InputError, messageOf } from "../../files/errors.ts";
+import { InputError, messageOf } from "./errors.ts";
 
 /** Runs git in a folder, and gives what it printed. A failure is an `InputError` in git's own words. */
 export async function git(folder: string, args: string[], env?: Record<string, string>): Promise<string> {
