@@ -4,6 +4,7 @@ import { COMMANDS } from "./support/commands.ts";
 import { userFolder } from "./support/invocation.ts";
 import { print, warn } from "./support/output.ts";
 
+const VERSION = "0.1.0";
 const BAD_INPUT = 2;
 const INFRA = 3;
 const INTERRUPTED = 130;
@@ -13,6 +14,10 @@ async function main([name, ...args]: string[], signal: AbortSignal): Promise<num
     const lines = Object.entries(COMMANDS).map(([name, [summary]]) => `  ${name.padEnd(10)} ${summary}`);
     print(`Usage: errorbar COMMAND [--help]\n\n${lines.join("\n")}`);
     return name === undefined ? BAD_INPUT : 0;
+  }
+  if (name === "--version") {
+    print(VERSION);
+    return 0;
   }
   if (!Object.hasOwn(COMMANDS, name)) throw new InputError(unknownName("command", name, Object.keys(COMMANDS)));
   const { command } = await COMMANDS[name]![1]();

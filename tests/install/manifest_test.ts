@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { REPOSITORY } from "../support/project.ts";
+import { errorbar, REPOSITORY } from "../support/project.ts";
 
 const read = (name) => JSON.parse(Deno.readTextFileSync(join(REPOSITORY, name)));
 const FOR_TESTS = /^(@types\/|fast-check$|playwright-core$)/;
@@ -12,4 +12,8 @@ Deno.test("package.json gives npm the version and the libraries that deno.json g
     .map(([name, specifier]) => [name, specifier.split("@").at(-1)]);
   assert.deepEqual(npm.dependencies, Object.fromEntries(libraries));
   assert.equal(npm.version, deno.version);
+});
+
+Deno.test("--version gives the package's", async () => {
+  assert.equal((await errorbar(["--version"])).stdout, `${read("package.json").version}\n`);
 });
