@@ -115,8 +115,18 @@ export function sourceOf({ fields, place }: Opinion): Source {
   throw new InputError(`source says who gave the label: ${unknownName("source", written, SOURCES)}`, place());
 }
 
+/** Whose opinion a label is, and on what. */
+export type Voice = Pick<Label, "rater" | "source" | "criterion">;
+
+/** What a later label must share with an earlier one to replace it. "Ann" and "ann" are one rater. */
+export function slotOf(itemId: string, { rater, source, criterion }: Voice): string {
+  return [itemId.normalize(), `${rater ?? ""}`.normalize("NFKC").toLowerCase(), source ?? "human", criterion ?? ""]
+    .join("\0");
+}
+
 function standingLabels(labels: readonly Opinion[]): Opinion[] {
-  const key = (label: Opinion) => [label.item_id, label.criterion, raterOf(label), sourceOf(label)].join("\0");
+  const key = (label: Opinion) =>
+    slotOf(label.item_id, { criterion: label.criterion, rater: raterOf(label), source: sourceOf(label) });
   return groupsOf(labels, key).map((rows) =>
     rows.reduce((earlier, later) => {
       if (timeOf(later) < timeOf(earlier)) return earlier;

@@ -45,8 +45,8 @@ inFolder("a spreadsheet's CSV joins with JSONL", (folder) => {
   assert.deepEqual([found.confusion, found.left_out.no_label], [{ tp: 1, fn: 0, fp: 1, tn: 0 }, ["3"]]);
 });
 
-inFolder("the latest label stands, wherever in the file it is", (folder) => {
+inFolder("the latest label stands, wherever it is and however its rater is spelt", (folder) => {
   const file = `${folder}/labels.csv`;
-  Deno.writeTextFileSync(file, "item_id,label,at\na,fail,2027-01-02\na,pass,2027-01-01\n");
+  Deno.writeTextFileSync(file, "item_id,label,rater,at\na,fail,Ann,2027-01-02\na,pass,ann,2027-01-01\n");
   assert.deepEqual(readLabels(file).map(({ label }) => label), ["fail"]);
 });

@@ -3,15 +3,12 @@ import { InputError, unknownName } from "../../files/errors.ts";
 import { validate } from "../../files/validate.ts";
 import { baselinePath, readBaseline } from "../../gate/baseline.ts";
 import { judgeOf, labelsPath } from "../../judge/exhibit.ts";
-import { type Label, labelSchema, readLabels } from "../../judge/labels.ts";
+import { type Label, labelSchema, readLabels, slotOf, type Voice } from "../../judge/labels.ts";
 import { labellingQueue, type LabelTask } from "../../judge/queue.ts";
 import type { Kind } from "../../judge/values.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { tasksInFiles } from "./items.ts";
 import type { LabellingFiles, LabellingOptions } from "./mod.ts";
-
-/** Whose opinion a label is, and on what. */
-export type Voice = Pick<Label, "rater" | "source" | "criterion">;
 
 /** What is to be labelled, by whom, and where the labels go. */
 export interface Assignment {
@@ -80,12 +77,7 @@ function onCriterion(tasks: readonly LabelTask[], name: string): LabelTask[] {
   }));
 }
 
-/** What a later label must share with an earlier one to replace it. */
-export function slotOf(itemId: string, { rater, source, criterion }: Voice): string {
-  return [itemId.normalize(), rater ?? "", source ?? "human", criterion ?? ""].join("\0");
-}
-
 /** The labels in a file, by slot. */
-export function standingLabels(file: string): Map<string, Label> {
+export function labelsBySlot(file: string): Map<string, Label> {
   return new Map(readLabels(file).map((label) => [slotOf(label.item_id, label), label]));
 }

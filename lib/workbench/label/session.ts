@@ -1,7 +1,7 @@
 import { InputError } from "../../files/errors.ts";
-import { appendLabel, type Label } from "../../judge/labels.ts";
+import { appendLabel, type Label, slotOf } from "../../judge/labels.ts";
 import { labelFor, type LabelTask } from "../../judge/queue.ts";
-import { type Assignment, CHOICES, slotOf, standingLabels } from "./assignment.ts";
+import { type Assignment, CHOICES, labelsBySlot } from "./assignment.ts";
 
 export interface Tally {
   labelled: number;
@@ -18,12 +18,12 @@ export class Session {
   #revealed = new Set<number>();
 
   constructor(readonly assignment: Assignment) {
-    this.#labels = standingLabels(assignment.file);
+    this.#labels = labelsBySlot(assignment.file);
   }
 
   /** Takes in what others have added to the file. */
   reread(): void {
-    this.#labels = standingLabels(this.assignment.file);
+    this.#labels = labelsBySlot(this.assignment.file);
   }
 
   get tally(): Tally {

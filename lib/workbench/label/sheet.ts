@@ -3,14 +3,14 @@ import { InputError } from "../../files/errors.ts";
 import type { Row } from "../../files/rows.ts";
 import { toCsv } from "../../files/table.ts";
 import { exists, writeWhole } from "../../files/text.ts";
-import { appendLabel, type Label, labelsOf, raterOf, sourceOf } from "../../judge/labels.ts";
+import { appendLabel, type Label, labelsOf, raterOf, slotOf, sourceOf, type Voice } from "../../judge/labels.ts";
 import { labelFor, type LabelTask } from "../../judge/queue.ts";
 import { cell, type Opinion, opinionsOf, type Table, tableOf } from "../../judge/tables.ts";
 import { type Kind, spell, valueOf } from "../../judge/values.ts";
 import { readable } from "../../report/html/sample.ts";
 import { excerpt } from "../../report/inert.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { type Assignment, assignmentOf, CHOICES, slotOf, standingLabels, type Voice } from "./assignment.ts";
+import { type Assignment, assignmentOf, CHOICES, labelsBySlot } from "./assignment.ts";
 import type { LabellingFiles, LabellingOptions } from "./mod.ts";
 
 /** What a spreadsheet's labels did to those that were there. */
@@ -27,7 +27,7 @@ const FOR_THE_RATER = ["label", "note"];
 export function writeSheet(from: Suite | LabellingFiles, file: string, options: LabellingOptions): number {
   if (!/\.csv$/i.test(file)) throw new InputError("the spreadsheet is written as CSV: end its name in .csv", { file });
   const { tasks, voice, file: labels } = assignmentOf(from, options);
-  const standing = standingLabels(labels);
+  const standing = labelsBySlot(labels);
   const rows = tasks.map((task) => {
     const { item_id, case_id, input, output, output_a, output_b, expected_behavior, reference, context } = task;
     const { label, note } = standing.get(slotOf(item_id, voice)) ?? {};
@@ -89,7 +89,7 @@ function changesIn(from: Suite | LabellingFiles, sheet: Table, options: Labellin
   const assignment = assignmentOf(from, has("output_a") ? { ...options, pairwise: true } : options);
   const tasks = new Map(assignment.tasks.map((task) => [task.item_id.normalize(), task]));
   const cases = new Map(assignment.tasks.map((task) => [task.case_id, task]));
-  const standing = standingLabels(assignment.file);
+  const standing = labelsBySlot(assignment.file);
   const changes = { rows: [] as Label[], target: assignment.file, added: 0, changed: 0, unchanged: 0 };
   for (const opinion of has("label") ? labelsOf(sheet) : []) {
     if (!opinion.value) continue;
@@ -116,7 +116,7 @@ function formerTask({ item_id, fields, place }: Opinion, cases: ReadonlyMap<stri
 
 function rowOf(opinion: Opinion, task: LabelTask, { voice }: Assignment): Label {
   const own = voiceOf(opinion, voice);
-  if (voice.rater && own.rater !== voice.rater) {
+  if (voice.rater && own.rater?.toLowerCase() !== voice.rater.toLowerCase()) {
     throw new InputError(
       `its rater is ${own.rater}, not ${voice.rater}: change that column, or leave out --rater`,
       opinion.place(),
