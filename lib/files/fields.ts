@@ -59,12 +59,14 @@ export const amount: z.ZodType<number, number | string> = z.preprocess(
   z.number({ error: "expected a plain number such as 1234.5" }).nonnegative(),
 );
 
+export const DAY_MS = 86_400_000;
+
 /** A time in milliseconds, from a date that can be read in only one way. */
 export const moment = z.union([z.number(), z.string(), z.date()]).transform((given, { issues }) => {
   const text = given instanceof Date ? given.toISOString() : String(given).trim();
   const epoch = /^\d{10}(\d{3})?(\.\d+)?$/.test(text) ? Number(text) * (Number(text) < 1e11 ? 1000 : 1) : undefined;
   const clock = text.replace(/(?<=\d)T(?=\d)/, " ").replace(/(?<=:\d\d(\.\d+)? ?[+-]\d\d)$/, ":00");
-  const zoned = /:\d\d(\.\d+)? ?([AP]M )?([+-]\d|Z$|[A-Z]{3})|UTC|GMT/i.test(clock) ? clock : `${clock} UTC`;
+  const zoned = /:\d\d(\.\d+)? ?([AP]M )?([+-]\d|Z$|[A-Z]{2,4}T\b)|UTC|GMT/i.test(clock) ? clock : `${clock} UTC`;
   const time = epoch ?? (/^\d{4}[-/.]\d|[a-z]{3}.*\d{4}/i.test(text) ? Date.parse(zoned) : NaN);
   const message = `cannot tell which day ${JSON.stringify(text)} is: write it as 2027-01-31`;
   if (Number.isNaN(time)) issues.push({ code: "custom", message, input: given });

@@ -142,6 +142,7 @@ function measureAgainst(suite: Suite, labelled: Labelled, verdicts: object[], tu
   );
   return {
     ...found,
+    pass_at: found.pass_at && rubric.pass_at,
     judge: models.map(({ model }) => model).join(" + "),
     disagreements: found.disagreements.filter(({ part }) => part === "tune"),
   };

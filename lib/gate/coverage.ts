@@ -1,12 +1,16 @@
 import { points } from "../files/words.ts";
-import { scoreText } from "../judge/scoring/rules.ts";
+import { sightOf } from "../judge/scoring/rules.ts";
 import type { Finding } from "./finding.ts";
 import type { Judged } from "./judging.ts";
 import type { GateResult } from "./result.ts";
 import type { Setup } from "./setup.ts";
 
 /** What the run could have seen: nothing, or a drop of some size. */
-export function coverage({ selfComparison, trials }: Setup, { pass_rate }: GateResult, judged?: Judged): Finding[] {
+export function coverage(
+  { suite, selfComparison, trials }: Setup,
+  { pass_rate }: GateResult,
+  judged?: Judged,
+): Finding[] {
   if (selfComparison) {
     return [{
       verdict: "inconclusive",
@@ -27,12 +31,10 @@ export function coverage({ selfComparison, trials }: Setup, { pass_rate }: GateR
       next: "Give cases an expected value or checks, or calibrate a judge.",
     }];
   }
-  const { detectable_drop: drop } = pass_rate.cases > 0 ? pass_rate : judged!.summary;
-  const size = drop === null
-    ? ""
-    : pass_rate.cases > 0
-    ? points(drop)
-    : `${scoreText(drop, judged!.summary)} in the judge's score`;
+  const { drop, spell, of } = pass_rate.cases > 0
+    ? { drop: pass_rate.detectable_drop, spell: points, of: undefined }
+    : sightOf(judged!.summary, suite.policy);
+  const size = drop !== null && `${spell(drop)}${of ? ` in ${of}` : ""}`;
   const seen = size
     ? `a drop of ${size} or more would be flagged four times in five`
     : "the suite is too small to be sure of seeing any drop";

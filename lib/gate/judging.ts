@@ -1,4 +1,5 @@
 import type { Sample } from "../checks/sample.ts";
+import { InfraError } from "../files/errors.ts";
 import { answeredBy, Docket, openDocket, strangersTo } from "../judge/docket.ts";
 import { calibrationPath, type Exhibit, exhibitOf } from "../judge/exhibit.ts";
 import { Panel, type PanelOptions } from "../judge/panel.ts";
@@ -47,6 +48,7 @@ export async function judgeBaseline(suite: Suite, baseline: Baseline, options: P
     const { docket, standing } = await openDocket(panel, samples, probe);
     const open = samples.filter((_, index) => !standing[index]);
     const given = await docket.judge(open.map(({ testCase, sample }) => docket.exhibit(testCase, sample)), "judging");
+    requireReplaced(given.filter((_, index) => open[index]!.sample.judgement?.votes.length), panel);
     standing.forEach((judgement, index) => judgement && judgements.set(samples[index]!.sample, judgement));
     open.forEach(({ sample }, index) => judgements.set(sample, given[index]!));
   }
@@ -63,6 +65,18 @@ export async function judgeBaseline(suite: Suite, baseline: Baseline, options: P
       }),
     })),
   };
+}
+
+/** A judge that is down, or whose recording has nothing, must not wipe out the verdicts that a baseline had. */
+function requireReplaced(replacements: readonly Judgement[], { replays }: Panel): void {
+  const causes = replacements.flatMap(({ unscored }) => unscored ?? []);
+  if (causes.length <= replacements.length / 2) return;
+  throw new InfraError(
+    `The baseline was left as it is, since the judge gave no verdict on ${causes.length} of ${replacements.length} samples: ${
+      causes[0]
+    }` +
+      (replays ? ". Ask it with --record" : ""),
+  );
 }
 
 /** Judges the candidate's first samples, which get their verdicts, and sets them against the baseline's. */
@@ -111,15 +125,16 @@ export async function judgeCandidate(setup: Setup, options: PanelOptions): Promi
     of: "judge" as const,
     text: `${name} now answers for the judge, and did not give the baseline's verdicts`,
   }));
+  const gates = (summary.trusted && cases.some(isPaired)) ||
+    Boolean(summary.pairwise?.trusted && summary.pairwise.win_rate !== null);
   return {
     summary,
     findings: strangers.length > 0
       ? [changedIdentity(strangers, suite, tier)]
-      : [...judgeFindings(summary, cases, suite.policy), ...hasChecks ? [] : tooSmall(summary, suite.policy)],
+      : [...judgeFindings(summary, cases, suite.policy), ...gates && !hasChecks ? tooSmall(summary, suite.policy) : []],
     notes: record?.outputs?.trusted && !summary.trusted ? [`The judge is no longer trusted: ${summary.advisory}.`] : [],
     guarded: new Set(summary.trusted ? cases.filter(isPaired).map(({ id }) => id) : []),
-    gates: (summary.trusted && cases.some(isPaired)) ||
-      Boolean(summary.pairwise?.trusted && summary.pairwise.win_rate !== null),
+    gates,
   };
 }
 

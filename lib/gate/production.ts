@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../files/errors.ts";
-import { flag, moment, names } from "../files/fields.ts";
+import { DAY_MS, flag, moment, names } from "../files/fields.ts";
 import { readRows } from "../files/rows.ts";
 import { validate } from "../files/validate.ts";
 import { type Estimate, proportion } from "../stats/agreement/estimate.ts";
@@ -11,7 +11,6 @@ import type { Baseline } from "./baseline.ts";
 import { passRate } from "./consistency.ts";
 import { pairCases } from "./trial.ts";
 
-const DAY_MS = 86_400_000;
 const OUTCOME_COLUMNS = ["passed", "outcome"];
 
 const outcomeSchema = z.object({ passed: flag, tags: names.default([]), time: moment.optional() });

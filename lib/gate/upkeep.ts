@@ -1,4 +1,4 @@
-import { moment } from "../files/fields.ts";
+import { DAY_MS, moment } from "../files/fields.ts";
 import { plural } from "../files/words.ts";
 import type { Case } from "../suite/case.ts";
 import { findLeaks } from "../suite/leaks.ts";
@@ -56,7 +56,7 @@ export async function checkUpkeep(
     (latest, { added }) => Math.max(latest, added && moment.safeParse(added).data || 0),
     0,
   );
-  const days = last === 0 ? null : Math.max(0, Math.floor((today.getTime() - last) / 86_400_000));
+  const days = last === 0 ? null : Math.max(0, Math.floor((today.getTime() - last) / DAY_MS));
   const chores: Chore[] = [...likeness(suite), ...grades(trials, baseline !== null), ...sizes(suite), {
     rule: "neglected",
     title: "No new case for a while",

@@ -8,7 +8,11 @@ const NAMES = String
 const TOKEN = "(?<!(?:page|next|continuation|sync|stop)[-_]?)token";
 /** Quotes, Markdown's emphasis and spaces, on either side of what joins a name to its value. */
 const MARKUP = String.raw`[\s*\x60"'\\]{0,6}`;
-const UNQUOTED = String.raw`[^\s"'\\*\x60]`;
+const UNQUOTED = String.raw`[^\s"'\\]`;
+/** A value starts with no markup, and is no structure, placeholder, price, address, call or index. */
+const VALUE = String.raw`(?![*\x60{[<]|\$[\d{]|\w{1,10}://|[\w.]{1,80}(?:\(\)|\[\d+\]))`;
+const LAST = String.raw`(?![,;&.)}*\x60])${UNQUOTED}`;
+const JOINT = `(?:${MARKUP}[:=]| (?:is|was):?)${MARKUP}`;
 
 /** A field that holds a secret. */
 export const SECRET_FIELD = new RegExp(
@@ -35,10 +39,12 @@ const INTRODUCED = new RegExp(
     String.raw`(\b(?:bearer|authorization\W{1,6}basic) )(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{10,}`,
     String.raw`(://[^\s/:@]{0,200}:)[^\s/@]{1,200}(?=@)`,
     String.raw`([?&](?:key|sig|signature|(?:\w{1,20}[-_])?token)=)[\w%.~+/-]{8,}`,
-    String.raw`((?:${NAMES}|${TOKEN}|_pass)(?:${MARKUP}[:=]| (?:is|was):?)${MARKUP})(?=${UNQUOTED}{0,200}\d)` +
-    String.raw`(?![{[])(?:(?![,;&]\w+=)${UNQUOTED}){5,}(?![,;&.)}])${UNQUOTED}`,
+    String
+      .raw`((?:${NAMES}|(?:access|auth|api|refresh|session|bot)[-_ ]?token|(?:db|sql|smtp|admin|user)_pass)${JOINT}|` +
+    String
+      .raw`${TOKEN}${JOINT}(?=[\w.-]{16}))${VALUE}(?=${UNQUOTED}{0,200}\d)(?:(?![,;&]\w{1,40}=)${UNQUOTED}){5,}${LAST}`,
     // A password needs no digit where it is set out as a value, with nothing after it.
-    String.raw`(passw(?:or)?d${MARKUP}[:=]${MARKUP})(?![{[<$])${UNQUOTED}{8,}(?=["'\\*\x60\n]|$)`,
+    String.raw`(passw(?:or)?d${MARKUP}[:=]${MARKUP})${VALUE}${UNQUOTED}{9,200}${LAST}(?=["'\\*\x60\n]|$)`,
   ].join("|"),
   "gi",
 );

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import * as z from "zod";
 import { InputError, messageOf, unknownName } from "../files/errors.ts";
-import { moment } from "../files/fields.ts";
+import { DAY_MS, moment } from "../files/fields.ts";
 import { digest } from "../files/hash.ts";
 import type { Fields, Row } from "../files/rows.ts";
 import { exists } from "../files/text.ts";
@@ -129,7 +129,7 @@ function standingLabels(labels: readonly Opinion[]): Opinion[] {
     slotOf(label.item_id, { criterion: label.criterion, rater: raterOf(label), source: sourceOf(label) });
   return groupsOf(labels, key).map((rows) =>
     rows.reduce((earlier, later) => {
-      if (timeOf(later) < timeOf(earlier)) return earlier;
+      if (isBefore(later, earlier)) return earlier;
       if (cell(later.fields, "at") || !earlier.value) return later;
       if (!later.value || later.value.score === earlier.value.score) return earlier;
       throw new InputError(
@@ -141,8 +141,10 @@ function standingLabels(labels: readonly Opinion[]): Opinion[] {
   );
 }
 
-function timeOf({ fields }: Opinion): number {
-  return moment.safeParse(fields.at).data ?? NaN;
+/** A date with no time may mean any hour of its day. */
+function isBefore(one: Opinion, other: Opinion): boolean {
+  const [time = NaN, otherTime = NaN] = [one, other].map(({ fields }) => moment.safeParse(fields.at).data);
+  return time + (time % DAY_MS === 0 ? DAY_MS - 1 : 0) < otherTime;
 }
 
 function endsInsideLine(file: Deno.FsFile): boolean {

@@ -48,7 +48,7 @@ export class Recording {
     const renewed = new Set(entries.filter(({ key }) => this.#asked.has(key)).map((entry) => entry.case_id));
     const kept = entries.filter(({ key, case_id }) => this.#asked.has(key) || !renewed.has(case_id))
       .map((entry) => ({ ...entry, answers: Array.from(entry.answers, (answer) => answer ?? null) }))
-      .sort(inOrderOf(({ case_id, key }) => `${case_id} ${key}`));
+      .sort(inOrderOf(({ case_id, key }) => JSON.stringify(case_id) + key));
     writeVersioned(this.file, FORMAT, { header: {}, entries: kept, leading: ["case_id", "key"] });
   }
 }

@@ -133,7 +133,7 @@ Deno.test("pairs are heard in both orders, which cancels a taste for the first p
   await it.trust(it.definition.cases.map(({ id, index }) => pair(id, index % 2)));
   const honest = await it.gate();
   assert.deepEqual([rules(honest), honest.judge.pairwise.win_rate, honest.judge.trusted], [
-    ["judge_preference"],
+    ["judge_preference", "judge_power"],
     0.25,
     false,
   ]);
@@ -181,4 +181,25 @@ Deno.test("ratings are averaged, and a judge's recording replays with no model",
   assert.deepEqual([judge.calls, judge.replayed, judge.score.baseline, judge.score.candidate], [0, 1, 5, 4]);
   it.answer = worse(2);
   assert.match((await it.gate()).judge.unscored_reason, /recording has no reply/);
+});
+
+Deno.test("a judge that is trusted on pairs alone gives no pass on too few of them", async () => {
+  for (const [kept, rule] of [[4, "judge_power"], [30, "judge_power"], [100, "pass"]]) {
+    await using it = scene({ cases: 100, pairwise: true });
+    await it.trust(it.definition.cases.flatMap(({ id: case_id }) => [
+      { case_id, output_a: "good one", output_b: "poor one", label: "a" },
+      { case_id, output_a: "poor one", output_b: "good one", label: "b" },
+    ]));
+    it.definition.cases.length = kept;
+    await it.record({ runs: 1 });
+    assert.deepEqual(rules(await it.gate()), [rule]);
+  }
+});
+
+Deno.test("an update keeps the old verdicts where the new judge gives none", async () => {
+  await using it = scene({ cases: 5 });
+  await it.record({ runs: 1 });
+  it.definition.judge.models[0].model = "misspelt";
+  it.judge = () => new Response("no such model", { status: 404 });
+  await assert.rejects(updateBaseline(it.suite, it.baseline, it.options), /left as it is.*no such model/);
 });

@@ -14,6 +14,7 @@ const LAYOUTS = [
   ["c.yaml", "# top\n- id: a\n  input: 'x' # why\n‸# end\n", "- id: b\n  input: y\n"],
   ["c.yaml", "- id: a\n  input: x\n\n- id: c\n  input: |\n    x\n‸", "\n- id: b\n  input: y\n"],
   ["c.csv", 'Title\nInput;Case ID\n"x\nx";a‸', "\ny;b\n"],
+  ["c.csv", "id,input\na,x,\n‸", "b,y,\n"],
   ["c.tsv", "id\tinput\tnote\na\tx\t\n‸", "b\ty\t\n"],
   ["suite.yaml", `${HEAD}cases:\n    - { id: a, input: x } # a\n‸\n# why\nchecks: []`, "    - id: b\n      input: y\n"],
   ["suite.yaml", `${HEAD}cases: [{ id: a, input: x }‸, ] # all\n`, ', {"id":"b","input":"y"}'],

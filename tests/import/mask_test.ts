@@ -37,6 +37,11 @@ Deno.test("order numbers, dates, amounts and prose are left alone", () => {
     "2026-02-16 11:24:39.926237192 +0100 +0100, 192.168.100.200, v1.22.333.4444",
     "550e8400-e29b-41d4-a716-446655440000, 1Z999AA10123456784, ISBN 978-3-16-148410-0",
     "the password is incorrect; a bearer instrument; task-management-for-everyone; lodash@4.17.21; logo@2x.png",
+    "Reset your password: https://example.com/reset2",
+    "**Password:** required",
+    "Forgot your password: instructions are below",
+    "price per token: $0.00002; the token is ERC-20 compliant; boarding_pass: LH4711; const token = tokens[0];",
+    "password = getpass()",
   ];
   for (const text of texts) assert.equal(masked(text), text);
   const record = {
@@ -89,10 +94,10 @@ Deno.test("passwords and tokens are masked as chats, shells and Python write the
     "my password was Tr0ub4dor&3xyz.": "my password was [secret].",
     "password: correcthorse": "password: [secret]",
     "pwd=hunter2024;uid=sa": "pwd=[secret];uid=sa",
-    "GITLAB_TOKEN=9f8e7d6c DB_PASS=hunter2024": "GITLAB_TOKEN=[secret] DB_PASS=[secret]",
-    "{'token': '9f8e7d6c5b4a'}": "{'token': '[secret]'}",
+    "GITLAB_TOKEN=9f8e7d6c5b4a3928 DB_PASS=hunter2024": "GITLAB_TOKEN=[secret] DB_PASS=[secret]",
+    "{'token': '9f8e7d6c5b4a3928'}": "{'token': '[secret]'}",
     "phone 415-867-2671x12": "phone 415-555-0100x12",
-    "Forgot your password: instructions are below": "Forgot your password: instructions are below",
+    "DB_PASSWORD=k9*Lm2pQx7 or password is `Summer*2024`": "DB_PASSWORD=[secret] or password is `[secret]`",
   };
   for (const [text, expected] of Object.entries(table)) assert.equal(masked(text), expected);
   assert.deepEqual(

@@ -75,6 +75,9 @@ function withRow(text: string, file: string, fields: Fields, ending: string): st
     return text.slice(0, end) + (index === header ? delimiter + line(added) : empty) + text.slice(end);
   }).join("");
   const cells = [...columns, ...added].map((key) => cellOf(key, fields[key]));
+  // Where every row ends in a separator, a row without one would make the others look shifted.
+  const last = rows.findLast((row, index) => index > header && row.cells.some((cell) => cell.trim() !== ""));
+  while (cells.length < (last?.cells.length ?? 0)) cells.push("");
   return widened + (lineBreak(widened) && ending) + line(cells) + ending;
 }
 

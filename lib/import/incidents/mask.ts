@@ -58,10 +58,10 @@ export function mask<T>(value: T, published: unknown): { value: T; masked: Maske
   return { value: masked as T, masked: { secrets: secrets.size, emails: emails.size, phones: phones.size } };
 }
 
-/** A short token is a coin and a plain word a status, but either can be a password. */
+/** A short token is a word or a coin, and a short password is still a password. A payment's authorization is a status. */
 function isSecret(key: string, text: string): boolean {
-  return SECRET_FIELD.test(key) &&
-    (/pass|pwd/i.test(key) ? text.length >= 4 : text.length >= 8 && !/^[a-z_]{1,15}$/i.test(text));
+  if (!SECRET_FIELD.test(key) || (/authorization$/i.test(key) && /^[a-z_]+$/i.test(text))) return false;
+  return text.length >= (/pass|pwd/i.test(key) ? 4 : 8);
 }
 
 /** The name that says what a field holds: `old` under `password` is a password, and so is `pass` under `credentials`. */

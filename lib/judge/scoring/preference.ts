@@ -1,6 +1,8 @@
 import { type Interval, proportion } from "../../stats/agreement/estimate.ts";
 import { signTest } from "../../stats/binomial.ts";
+import { normalQuantile } from "../../stats/distributions.ts";
 import { sum } from "../../stats/moments.ts";
+import { least } from "../../stats/search.ts";
 import type { Exhibit } from "../exhibit.ts";
 import { type PositionBias, positionBias } from "../measures/position.ts";
 import type { Hearing, Panel } from "../panel.ts";
@@ -53,6 +55,18 @@ export async function preferenceOf(panel: Panel, pairs: readonly Exhibit[]): Pro
     p_value: signTest(losses, wins + losses),
     position: positionBias(heard.map(([ab, ba]) => [side(ab), side(ba)])),
   };
+}
+
+/** About the smallest share of the pairs that, if lost, would be flagged four times in five. It must exceed `allowed`. */
+export function visibleLoss({ wins, losses, ties }: Preference, allowed: number): number | null {
+  const pairs = wins + losses + ties;
+  // Chance gives as many wins as losses, so the rarer of the two shows how many of each it gives.
+  const luck = Math.min(wins, losses);
+  const bar = least((net) => net > allowed * pairs && signTest(net + luck, net + 2 * luck) <= 0.05, 0, pairs);
+  const clears = (lost: number) =>
+    lost - bar! + 0.5 >= normalQuantile(0.8) * Math.sqrt(lost * (1 - lost / pairs) + 2 * luck);
+  const lost = bar === null ? null : least(clears, bar, pairs);
+  return lost === null ? null : lost / pairs;
 }
 
 function turnedRound(hearing: Hearing): Hearing {

@@ -2,6 +2,7 @@ import { percent, plural } from "../../files/words.ts";
 import type { Finding } from "../../gate/finding.ts";
 import type { Policy } from "../../suite/schema.ts";
 import { rangeOf } from "../votes.ts";
+import { visibleLoss } from "./preference.ts";
 import { fellBeyondSpread, roseBeyondSpread, type ScoredCase } from "./shift.ts";
 import type { JudgeSummary } from "./summary.ts";
 
@@ -22,19 +23,30 @@ export function judgeFindings(summary: JudgeSummary, cases: readonly ScoredCase[
   ].filter((finding) => finding !== undefined);
 }
 
+/** The smallest drop that the judge's say would flag, and the one that the policy asks it to. */
+export function sightOf(summary: JudgeSummary, { detect, judge_drop }: Policy) {
+  return summary.trusted || !summary.pairwise?.trusted
+    ? {
+      drop: summary.detectable_drop,
+      wanted: detect * rangeOf(summary),
+      spell: (drop: number) => scoreText(drop, summary),
+      of: "the judge's score",
+    }
+    : { drop: visibleLoss(summary.pairwise, judge_drop), wanted: detect, spell: percent, of: "the pairs won or tied" };
+}
+
 /** For a suite that only its judge gates: whether it is large enough for silence to mean `pass`. */
-export function tooSmall(summary: JudgeSummary, { detect }: Policy): Finding[] {
-  const { trusted, score, detectable_drop: drop } = summary;
-  const wanted = detect * rangeOf(summary);
-  if (!trusted || score.change === null || (drop !== null && drop <= wanted)) return [];
-  const seen = drop === null ? "any drop" : `a drop of less than ${scoreText(drop, summary)}`;
+export function tooSmall(summary: JudgeSummary, policy: Policy): Finding[] {
+  const { drop, wanted, spell } = sightOf(summary, policy);
+  if (drop !== null && drop <= wanted) return [];
+  const seen = drop === null ? "any drop" : `a drop of less than ${spell(drop)}`;
   return [{
     verdict: "inconclusive",
     rule: "judge_power",
     message: `Only the judge gates this suite, and its cases are too few or too noisy for it to see ${seen}.`,
     next: drop === null
       ? "Add cases."
-      : `To see ${scoreText(wanted, summary)} takes up to ${Math.ceil((drop / wanted) ** 2)} times as many cases.`,
+      : `To see ${spell(wanted)} takes up to ${Math.ceil((drop / wanted) ** 2)} times as many cases.`,
   }];
 }
 

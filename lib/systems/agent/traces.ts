@@ -66,7 +66,7 @@ export class Traces {
       const traces = Array.from(distinct, (trace) => JSON.parse(trace, clean));
       this.#stored.set(testCase.id, { case_id: testCase.id, asked: askedIn(testCase), traces });
     }
-    const entries = [...this.#stored.values()].sort(inOrderOf((entry) => entry.case_id));
+    const entries = [...this.#stored.values()].sort(inOrderOf(({ case_id }) => JSON.stringify(case_id)));
     writeVersioned(this.file, FORMAT, { header: {}, entries, leading: ["case_id"] });
   }
 }
