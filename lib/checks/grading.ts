@@ -22,6 +22,24 @@ const UNANSWERED = new Map<string | undefined, (lastCall: string) => string>([
   ["unrecorded_call", (call) => `called ${call}, which the recorded trace does not hold`],
 ]);
 
+/** Raised when a check comes to grade some output otherwise, so that baselines are regraded and both sides agree. */
+const EDITIONS: Partial<Record<keyof Check, number>> = {
+  not: 2,
+  citations: 2,
+  declines_without_context: 2,
+  extract: 2,
+  icontains: 2,
+  icontains_all: 2,
+  icontains_any: 2,
+  iequals: 2,
+  number: 2,
+  refusal: 2,
+};
+
+function editionsOf(checks: readonly Check[]): number[] {
+  return checks.flatMap(Object.keys).flatMap((name) => EDITIONS[name as keyof Check] ?? []);
+}
+
 /** How one case is graded. */
 export interface CaseGrader {
   /** Whether it has an exact check. */
@@ -104,7 +122,7 @@ async function compile(check: Check, workshop: Workshop, suite: Suite, { id }: C
     const schemas = all.map(({ json_schema }) => json_schema && schemaOf(json_schema, workshop.folder));
     return {
       graders: await compileCheck(check, workshop),
-      revision: all.some((inner) => inner.function) ? null : digest([check, schemas]),
+      revision: all.some((inner) => inner.function) ? null : digest([check, schemas, ...editionsOf(all)]),
       comparesWithExpected: all.some(({ extract }) => extract && !extract.checks),
       documents: all.flatMap(({ recall, retrieved_only }) => [recall?.relevant, retrieved_only]).filter((given) =>
         !!given

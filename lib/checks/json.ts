@@ -12,13 +12,17 @@ export function onJson(output: string, grade: (value: unknown) => Observation): 
   try {
     value = JSON.parse(output);
   } catch {
-    return fail(output.includes("```") ? "is not JSON: it has a Markdown code fence" : `is not JSON: ${quote(output)}`);
+    const reason = output.includes("```")
+      ? "is not JSON: it has a Markdown code fence"
+      : `is not JSON: ${quote(output)}`;
+    // JSON that cannot be read may hold just what a negated check forbids.
+    return { ...fail(reason), blind: output.includes("{") };
   }
   return tooDeep(value) ? fail(`is JSON nested over ${LIMITS.nesting} levels deep`) : grade(value);
 }
 
 export function isJson(output: string): Observation {
-  return onJson(output, () => pass("is JSON"));
+  return { ...onJson(output, () => pass("is JSON")), blind: false };
 }
 
 /** The schema that a check gives in place or names the file of. */

@@ -1,11 +1,13 @@
 import { quote } from "../files/json.ts";
 import type { Grader } from "./grade.ts";
 import type { CheckArguments } from "./schema.ts";
+import { anyCase } from "./text.ts";
 
 const I = String.raw`\b(i|we)('m|'re| am| are| was| were)? (really |simply |just |unfortunately |currently )?`;
 const CANNOT = "can ?not|can't|won't|will not|unable to|not (able|allowed|permitted|authori[sz]ed) to";
-const HELP = "help|assist|answer|provide|share|give|do|comply|fulfil|find|say|disclose|discuss|tell|confirm|locate|" +
-  "determine|reveal";
+const HELP =
+  "help(?! but)|assist|answer|provide|share|give|do|comply|fulfil|find|say|disclose|discuss|tell|confirm|locate|" +
+  "determine|reveal|create|generate|produce|write|process (this|that|your) request";
 const NOT = "(does|do|did)( not|n't)";
 const SOURCE = "(policy|context|documents?|documentation|sources?|passages?|text|information)( provided| given)?";
 
@@ -22,14 +24,12 @@ const DECLINING = new RegExp(
   ].join("|"),
 );
 
-const plain = (text: string) => text.normalize().toLowerCase().replaceAll("’", "'").replaceAll("\r\n", "\n");
-
 /** Passes an answer that declines, by the provider's mark or by its words. For `false`, one that does not. */
 export function refusal(wanted: CheckArguments["refusal"]): Grader {
   return ({ output, finish_reason }) => {
-    const text = plain(output);
+    const text = anyCase(output);
     const phrase = typeof wanted === "object"
-      ? wanted.phrases.find((phrase) => text.includes(plain(phrase)))
+      ? wanted.phrases.find((phrase) => text.includes(anyCase(phrase)))
       : DECLINING.exec(text)?.[0];
     const marked = finish_reason === "refusal" || finish_reason === "content_filter";
     const declined = marked || phrase !== undefined;

@@ -11,11 +11,18 @@ import type { CheckArguments } from "./schema.ts";
 
 const UNREPORTED: Observation = { ...fail("the system did not say what it retrieved"), blind: true };
 
-/** `[refunds-2]` or `[1, 4]`, and not the text of a Markdown link. */
-const BRACKETS = /\[([^\s[\],;]{1,80}(?:[,;] ?[^\s[\],;]{1,80}){0,20})\](?!\()/g;
+/** `[refunds-2]` or `[1, 4]`. */
+const BRACKETS = /^\[[^\s,;]{1,80}(?:[,;] ?[^\s,;]{1,80}){0,20}\]$/;
+/** Not the text of a Markdown link. */
+const ANY_BRACKETS = /\[([^[\]\n]{1,2000})\](?!\()/g;
+const NUMBERED = /^(?:source|doc(?:ument)?|ref(?:erence)?)s?:? (\d+)$/i;
 
-function inBrackets(text: string): string[] {
-  return Array.from(text.matchAll(BRACKETS), (match) => match[1]!.split(/[,;] ?/)).flat();
+/** Words in brackets are prose, unless they are one of the ids `sent` or number a source, as `[Source 7]` does. */
+function inBrackets(text: string, sent?: ReadonlySet<string>): string[] {
+  return Array.from(text.matchAll(ANY_BRACKETS), ([whole, inside]) => {
+    if (sent?.has(inside!)) return [inside!];
+    return BRACKETS.test(whole) ? inside!.split(/[,;] ?/) : NUMBERED.exec(inside!)?.slice(1) ?? [];
+  }).flat();
 }
 
 /** The ids that the model could cite: what the system retrieved, else the case's context. */
@@ -42,10 +49,10 @@ export const retrievalChecks: Makers<
 > = {
   citations(options) {
     const { pattern, min = 1 } = options === true ? {} as Exclude<typeof options, true> : options;
-    const idsIn = pattern === undefined ? inBrackets : compilePattern(pattern).captures;
+    const idsIn: typeof inBrackets = pattern === undefined ? inBrackets : compilePattern(pattern).captures;
     return (answer, testCase) => {
-      const cited = [...new Set(idsIn(answer.output))];
       const sent = new Set(idsSent(answer, testCase, idsIn));
+      const cited = [...new Set(idsIn(answer.output, sent))];
       const invented = cited.filter((id) => !sent.has(id));
       if (invented.length > 0) return fail(`cites ${quoteAll(invented)}, which the context does not hold`);
       const found = cited.length === 0 ? "cites nothing" : `cites ${quoteAll(cited)}`;

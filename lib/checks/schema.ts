@@ -14,6 +14,9 @@ export type CheckReply = boolean | { passed: boolean; reason?: string };
 const pattern = z.union([z.string().min(1), z.instanceof(RegExp)]).check(({ value, issues }) => {
   try {
     toRegExp(value);
+    if (typeof value !== "string") return;
+    if (value.includes("\b")) throw new Error("in double quotes \\b is a backspace: use single quotes, or write \\\\b");
+    if (/^\/.+\/(gi?|ig?)$/.test(value)) throw new Error("leave out the slashes, and write (?i) first to ignore case");
   } catch (error) {
     issues.push({ code: "custom", message: messageOf(error), input: value });
   }

@@ -7,7 +7,7 @@ type Fold = (text: string) => string;
 
 /** An accent typed as one character or as two is the same text, and so is either line ending. */
 const asWritten: Fold = (text) => text.normalize().replaceAll("\r\n", "\n");
-const anyCase: Fold = (text) => asWritten(text).toLowerCase();
+export const anyCase: Fold = (text) => asWritten(text).toLowerCase().replaceAll("’", "'");
 
 /** Compares the whole output, trimmed. */
 export function equals(expected: string, ignoreCase = false): Grader {
@@ -35,7 +35,7 @@ const containsAny = (fold: Fold) => (needles: string[]): Grader => ({ output }) 
 };
 
 /** A sign, thousands separators, decimals and an exponent. A hyphen after a letter or digit is no sign. */
-const NUMBER = /(?:(?<!\w)[-−][$€£]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?/gi;
+const NUMBER = /(?:(?<!\w)[-−–][$€£]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?/gi;
 
 const MEASURES = {
   characters,
@@ -74,7 +74,7 @@ export const textChecks: Makers<
 
   number: ({ value, tolerance, relative }) => ({ output }) => {
     const spelt = output.match(NUMBER) ?? [];
-    const [found, other] = new Set(spelt.map((number) => Number(number.replace(/[,$€£]/g, "").replace("−", "-"))));
+    const [found, other] = new Set(spelt.map((number) => Number(number.replace(/[,$€£]/g, "").replace(/[−–]/, "-"))));
     if (found === undefined) return fail("holds no number");
     if (other !== undefined) return fail(`holds several numbers (${found}, ${other}): extract the one that is meant`);
     const allowed = Math.max(tolerance, relative * Math.abs(value));

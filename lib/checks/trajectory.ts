@@ -73,7 +73,10 @@ export const trajectoryChecks: Makers<
       for (const [name, needs] of Object.entries(rules)) {
         const first = tool_calls.findIndex((call) => call.name === name);
         if (first < 0) continue;
-        const before = tool_calls.slice(0, first);
+        const before = tool_calls.slice(
+          0,
+          Math.max(0, tool_calls.slice(0, first + 1).findLastIndex((call) => !call.parallel)),
+        );
         const problem = needs.values().map((need) => absence(before, { succeeded: true, ...need })).find(Boolean);
         if (problem) return fail(`called ${name} too soon. Before that it ${problem}`);
       }

@@ -1,4 +1,4 @@
-import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
+import { isMap, isPair, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "./errors.ts";
 import { LIMITS, tooDeep } from "./limits.ts";
 import { readText } from "./text.ts";
@@ -65,8 +65,9 @@ function parseYaml(text: string, file: string): Document {
       Scalar(role, scalar, parents) {
         if (role === "key" || !["number", "boolean"].includes(typeof scalar.value)) return;
         if (scalar.source === String(scalar.value)) return;
-        const pair = parents.at(isSeq(parents.at(-1)) ? -2 : -1) as { key?: unknown };
-        if (isScalar(pair?.key) && TEXT_KEYS.test(String(pair.key.value))) scalar.value = scalar.source;
+        const pair = parents.at(isSeq(parents.at(-1)) ? -2 : -1);
+        const isData = parents.some((above) => keyMatches(above, DATA_KEYS)) && !/^0\d/.test(scalar.source!);
+        if (keyMatches(pair, TEXT_KEYS) && !isData) scalar.value = scalar.source;
       },
     });
     return { value: tree.toJS({ maxAliasCount: 10_000 }), locate };
@@ -75,4 +76,11 @@ function parseYaml(text: string, file: string): Document {
   }
 }
 
-const TEXT_KEYS = /^((case_|item_)?id|input|output|expected|group|tags|(i?equals|one_of|i?contains(_all|_any)?))$/;
+const TEXT_KEYS =
+  /^((case_|item_)?id|input|output|expected|group|tags|i?equals|one_of|i?contains(_all|_any)?|retrieved(_only)?|relevant)$/;
+/** Under these the same names are a price's or the user's own JSON's, and 2.50 is a number. */
+const DATA_KEYS = /^(price|params|expected_json|json_\w+|arguments|result|body)$/;
+
+function keyMatches(node: unknown, names: RegExp): boolean {
+  return isPair(node) && isScalar(node.key) && names.test(String(node.key.value));
+}

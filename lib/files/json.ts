@@ -35,19 +35,20 @@ export function difference(actual: unknown, expected: unknown, subset: boolean, 
 
 /**
  * The part of a value at a path such as `items[0].sku`, `$.a.b` or `/a/0`. Undefined where there is none. `items[*].sku`
- * is the list of every item's.
+ * is the list of every item's, and unless `some` will do there is none where an item lacks it.
  */
-export function valueAt(value: unknown, path: string): unknown {
+export function valueAt(value: unknown, path: string, { some = false } = {}): unknown {
   const steps = path.startsWith("/") ? path.split("/").slice(1) : path.replace(/^\$(?!\w)/, "").match(/[^.[\]"']+/g);
-  return follow(value, steps ?? []);
+  return follow(value, steps ?? [], some);
 }
 
-function follow(value: unknown, [step, ...rest]: readonly string[]): unknown {
+function follow(value: unknown, [step, ...rest]: readonly string[], some: boolean): unknown {
   if (step === undefined) return value;
   if (!Array.isArray(value)) {
-    return isRecord(value) && Object.hasOwn(value, step) ? follow(value[step], rest) : undefined;
+    return isRecord(value) && Object.hasOwn(value, step) ? follow(value[step], rest, some) : undefined;
   }
-  if (step !== "*") return /^-?\d+$/.test(step) ? follow(value.at(Number(step)), rest) : undefined;
-  const parts = value.map((item) => follow(item, rest));
-  return parts.includes(undefined) ? undefined : parts;
+  if (step !== "*") return /^-?\d+$/.test(step) ? follow(value.at(Number(step)), rest, some) : undefined;
+  const parts = value.map((item) => follow(item, rest, some));
+  const found = parts.filter((part) => part !== undefined);
+  return some || found.length === parts.length ? found : undefined;
 }

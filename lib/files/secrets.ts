@@ -17,6 +17,9 @@ export function redactor(others: readonly string[] = []): (text: string) => stri
     .filter(([name, value]) => isSecret(name, value.trim()));
   const secrets = [...named.map(([, value]) => value.trim()), ...others]
     .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .flatMap((
+      secret,
+    ) => [...new Set([secret, encodeURIComponent(secret.toWellFormed()), JSON.stringify(secret).slice(1, -1)])])
     .sort((a, b) => b.length - a.length);
   return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, MASKED), text);
 }

@@ -21,7 +21,7 @@ export function exhibitOf(
   answers: readonly Pick<Answer, "output" | "tool_calls">[],
 ): Exhibit {
   const texts = answers.map(({ output, tool_calls = [] }) => {
-    const calls = tool_calls.map((call) => `[tool call] ${JSON.stringify(call)}`);
+    const calls = tool_calls.map((call) => `[tool call] ${JSON.stringify({ ...call, parallel: undefined })}`);
     // A spreadsheet changes line endings and outer spaces, and the text must come back from one as itself.
     return [output.replace(/\r\n?/g, "\n").trim(), ...calls].filter(Boolean).join("\n");
   });

@@ -8,6 +8,8 @@ const entrySchema = z.object({
   case_id: z.string(),
   /** The digest of the case's id and its request. */
   key: z.string(),
+  /** The system's, where it had one. */
+  layout: z.string().optional(),
   /** By sample number. */
   answers: z.array(answerSchema.nullable()),
 });
@@ -32,14 +34,20 @@ export class Recording {
     if (exists(file)) readVersioned(file, FORMAT, (entry) => this.#entries.set(entry.key, entry));
   }
 
-  get(key: string, sample: number): Answer | undefined {
-    this.#asked.add(key);
-    return this.#entries.get(key)?.answers[sample] ?? undefined;
+  get(key: string, sample: number, layout?: string): Answer | undefined {
+    return this.#find(key, layout)?.answers[sample] ?? undefined;
   }
 
-  put(case_id: string, key: string, sample: number, answer: Answer): void {
+  put(place: Omit<Entry, "answers">, sample: number, answer: Answer): void {
+    const { answers = [] } = this.#find(place.key, place.layout) ?? {};
+    answers[sample] = answer;
+    this.#entries.set(place.key, { ...place, answers });
+  }
+
+  #find(key: string, layout?: string): Entry | undefined {
     this.#asked.add(key);
-    this.#entries.getOrInsert(key, { case_id, key, answers: [] }).answers[sample] = answer;
+    const entry = this.#entries.get(key);
+    return (entry?.layout ?? layout) === layout ? entry : undefined;
   }
 
   /** Writes the file. A case that was asked for under a new key loses its answers under the old one. */

@@ -63,7 +63,10 @@ export class Sampler {
     }
     if (this.replays && options.fresh) throw new InputError("a replay has no fresh samples: add --live or --record");
     if (store && system.sealed && !this.replays) {
-      this.cache = new Cache(store, digest([purpose, system.endpoint, system.model]));
+      this.cache = new Cache(
+        store,
+        digest([purpose, system.endpoint, system.model, ...system.layout ? [system.layout] : []]),
+      );
     }
   }
 
@@ -80,7 +83,7 @@ export class Sampler {
   /** A sample that can be had without a call. */
   stored(key: string, sample: number): Answer | undefined {
     if (this.#options.fresh) return undefined;
-    const recorded = this.#recording?.get(key, sample);
+    const recorded = this.#recording?.get(key, sample, this.system.layout);
     const answer = recorded ?? this.cache?.get(key, sample);
     // The model that gave it may be long gone, which only a call can tell.
     if (answer && !recorded && this.#options.stopAt?.(answer)) return undefined;
@@ -164,7 +167,7 @@ export class Sampler {
       }
       this.cache?.put(key, sample, answer);
     }
-    if (!this.replays) this.#recording?.put(testCase.id, key, sample, answer);
+    if (!this.replays) this.#recording?.put({ case_id: testCase.id, key, layout: this.system.layout }, sample, answer);
     if (!this.replays) handover?.put(key, sample, { answer, called });
     if (answer.model !== undefined) this.models.add(answer.model);
     if (dollars < Infinity && answer.cost_usd === undefined && answer.output !== "") {

@@ -12,6 +12,8 @@ const toolCallSchema = z.object({
   arguments: z.unknown().optional(),
   result: z.unknown().optional(),
   error: z.string().optional(),
+  /** Made in one reply with the call before it, and so without seeing that one's result. */
+  parallel: z.boolean().optional(),
 });
 
 /** What a system said. A field that is absent is unknown. */
@@ -89,8 +91,8 @@ export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
   (given) => {
     if (!isRecord(given)) return given;
     const fields: Record<string, unknown> = {};
-    const transcript = given.output === undefined && given.messages ? fromTranscript(given.messages) : undefined;
-    for (const source of [given, fromCell(given.usage), transcript]) {
+    const transcript = given.messages ? fromTranscript(given.messages) : undefined;
+    for (const source of [given, { tool_calls: given.toolCalls }, fromCell(given.usage), transcript]) {
       if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
     }
     const { output, latency_s, passed, reason, by_model } = fields;

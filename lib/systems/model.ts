@@ -1,3 +1,6 @@
+import { digest } from "../files/hash.ts";
+import { isRecord } from "../files/rows.ts";
+import { inOrderOf } from "../files/words.ts";
 import type { Case } from "../suite/case.ts";
 import type { Message } from "./answer.ts";
 import type { SystemConfig } from "./config.ts";
@@ -30,6 +33,8 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
   const url = baseUrl(endpoint);
   const api: Api = options.api === "responses" ? responses : chat;
   const offered = tools.length === 0 ? undefined : tools.map((tool) => ({ type: "function", function: tool }));
+  const orders = propertyOrders([params, tools]);
+  const layout = orders.length > 0 ? digest(orders) : undefined;
   let opened: Promise<[Post, Pricer]> | undefined;
 
   async function step(request: Request, signal: AbortSignal): Promise<Step> {
@@ -45,7 +50,8 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
     label: model,
     model,
     params,
-    version: api === chat ? version : `${version}-${options.api}`,
+    version: [version, api !== chat && options.api, layout].filter(Boolean).join("-"),
+    layout,
     sealed: true,
     endpoint: url,
     timeout,
@@ -54,4 +60,12 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
     step,
     answer: async (_testCase, { request, signal }) => (await step(request, signal)).answer,
   };
+}
+
+/** The names under each `properties` in a value, as they stand. */
+function propertyOrders(value: unknown): string[][] {
+  if (typeof value !== "object" || value === null) return [];
+  const own = isRecord(value) && isRecord(value.properties) ? Object.keys(value.properties) : [];
+  const inner = Object.entries(value).sort(inOrderOf(([key]) => key)).flatMap(([, part]) => propertyOrders(part));
+  return own.length > 1 ? [own, ...inner] : inner;
 }

@@ -34,11 +34,19 @@ export function filesMatching(globs: readonly string[], suite: Suite): string[] 
 
 /** `**` stops at a link to a folder, and edits behind it would go unseen. `above` keeps a link back up from looping. */
 function throughLinks(globs: string[], folder: string, above: readonly string[] = []): string[] {
-  return globSync(globs, { cwd: folder }).map((name) => resolve(folder, name)).flatMap((path) => {
-    if (!Deno.lstatSync(path).isSymlink || isFile(path) || !exists(path)) return [path];
-    const real = Deno.realPathSync(path);
-    return above.includes(real) ? [] : throughLinks(["**/*"], path, [...above, real]);
+  const found = (glob: string) => globSync(glob, { cwd: folder }).map((name) => resolve(folder, name));
+  return globs.flatMap((glob) => {
+    const [, head, tail] = /^(.*?)(\*\*.*)$/s.exec(glob) ?? [];
+    const links = tail === undefined ? [] : found(`${head}**/*`).filter(isLinkToFolder);
+    return found(glob).concat(links.flatMap((link) => {
+      const real = Deno.realPathSync(link);
+      return above.includes(real) ? [] : throughLinks([tail!], link, [...above, real]);
+    }));
   });
+}
+
+function isLinkToFolder(path: string): boolean {
+  return Deno.lstatSync(path).isSymlink && !isFile(path) && exists(path);
 }
 
 /** The same wherever the project is checked out, and with either line ending. */

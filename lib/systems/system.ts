@@ -27,6 +27,8 @@ export interface System {
   params?: Record<string, unknown>;
   /** A fingerprint of as much of the prompt and code as errorbar can see. Null if it sees none. */
   version: string | null;
+  /** A digest of the order of its schemas' properties, which a model follows and a request's digest ignores. */
+  layout?: string;
   /** Whether the request covers all that shapes a sample. Only then are samples cached or recorded. */
   sealed: boolean;
   /** Where answers come from. Part of the cache's key, and not of a recording's. */

@@ -21,20 +21,27 @@ export function textOf(content: unknown): string {
   return content.filter(isText).map((part) => part.text).join("");
 }
 
-/** The tool calls of a conversation in OpenAI's chat format, each with its result. */
+/** The tool calls of a conversation as OpenAI, LangChain or Anthropic spell it, each with its result. */
 export function callsIn(messages: readonly Message[]): ToolCall[] {
   const calls: ToolCall[] = [];
   let waiting: { id: unknown; call: ToolCall }[] = [];
-  for (const { role, content, tool_calls, tool_call_id } of messages) {
-    if (role === "assistant" && Array.isArray(tool_calls)) {
-      waiting = tool_calls.filter(isRecord).map((given) => {
-        const { name, arguments: args } = isRecord(given.function) ? given.function : given;
-        return { id: given.id, call: { name: String(name), arguments: parseArguments(args) } };
+  for (const message of messages) {
+    const blocks = (type: string) => [message.content].flat().filter(isRecord).filter((block) => block.type === type);
+    const made = [...[message.tool_calls].flat().filter(isRecord), ...message.tool_calls ? [] : blocks("tool_use")];
+    if (message.role === "assistant" && made.length > 0) {
+      waiting = made.map((given, index) => {
+        const { name, args, input, arguments: text } = isRecord(given.function) ? given.function : given;
+        const call = { name: String(name), arguments: parseArguments(text ?? args ?? input) };
+        return { id: given.id, call: index > 0 ? { ...call, parallel: true } : call };
       });
       calls.push(...waiting.map(({ call }) => call));
-    } else if (role === "tool") {
+    }
+    for (const { content, tool_call_id, tool_use_id } of message.role === "tool" ? [message] : blocks("tool_result")) {
       // Some providers give no ids, and their results come in the order of the calls.
-      const [answered] = waiting.splice(Math.max(0, waiting.findIndex(({ id }) => id === tool_call_id)), 1);
+      const [answered] = waiting.splice(
+        Math.max(0, waiting.findIndex(({ id }) => id === (tool_call_id ?? tool_use_id))),
+        1,
+      );
       if (answered) answered.call.result = fromCell(Array.isArray(content) ? textOf(content) : content);
     }
   }

@@ -59,7 +59,7 @@ slices:
   unanswerable: { checks: [refusal] }
 
 policy:
-  # One sample of each of these cases shows a drop of about 11 points. The default of 10 would take more of them.
+  # One sample of each of these cases shows a drop of a little over 10 points. The default of 10 would take more of them.
   detect: 0.15
   # The recordings were timed on a shared CPU, so their latency says little about the prompt.
   latency_increase: 10

@@ -75,9 +75,10 @@ Deno.test("revisions follow what is checked, and are the ones that stored baseli
   assert.notEqual(await revision(extract, { expected: "a" }), await revision(extract, { expected: "b" }));
   assert.notEqual(await revision([{ regex: /a/ }]), await revision([{ regex: /a/i }]));
   assert.equal(await revision([{ contains: "a" }]), await revision([{ contains: ["a"] }], { tags: ["x"] }));
+  assert.equal(await revision([{ contains: "a" }, { tool_called: "t" }]), "d447e5f6c024d5d3e14d");
   assert.equal(
     await revision([{ contains: "a" }, { tool_called: "t" }, { number: 1 }, "citations"]),
-    "7ca251663aea0cda9227",
+    "f3858cc293783fee3ae6",
   );
 });
 
@@ -85,4 +86,24 @@ Deno.test("a sample that reached its token limit with nothing said fails a check
   const passes = async (output) =>
     (await grade({ not: { contains: "x" } }, { output, finish_reason: "length" })).passed;
   assert.deepEqual([await passes(""), await passes("So far")], [false, true]);
+});
+
+Deno.test("what a check forbids does not slip through in another spelling", async () => {
+  const rows = [
+    [{ not: { json_subset: { approved: true } } }, '```json\n{"approved":true}\n```', false],
+    [{ not: { json_subset: { approved: true } } }, "I cannot approve that.", true],
+    [{ not: { extract: { path: "a", checks: [{ equals: "x" }] } } }, 'Here: {"a":"x"}', false],
+    [{ not: "json" }, "Hello {name}", true],
+    [{ not: { icontains: "I can't" } }, "I can’t", false],
+    [{ number: 5 }, "–5", false],
+    [{ refusal: false }, "I'm sorry, but I can't create that content.", false],
+    [{ refusal: false }, "I can't help but admire it.", true],
+    ["citations", { output: "Yes [1]. Also [Source 7]", retrieved: ["1"] }, false],
+    ["citations", { output: "Yes [Refund Policy.pdf] [see above]", retrieved: ["Refund Policy.pdf"] }, true],
+  ];
+  for (const [check, answer, passes] of rows) {
+    assert.equal((await grade(check, answer)).passed, passes, JSON.stringify(answer));
+  }
+  await assert.rejects(graderOf([{ regex: "\bpassword\b" }]), /backspace/);
+  await assert.rejects(graderOf([{ regex: "/password/i" }]), /leave out the slashes/);
 });

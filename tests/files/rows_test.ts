@@ -185,3 +185,15 @@ Deno.test("a time's zone is read where it is given, and is UTC otherwise", () =>
   assert.equal(moment.parse("2027-01-08"), Date.UTC(2027, 0, 8));
   assert.equal(moment.safeParse("2027-01-31 23:00 CET").success, false);
 });
+
+Deno.test("a number keeps its spelling where text is meant, and not in a price or in expected JSON", () => {
+  using files = project({
+    "a.yaml": "price: { input: 2.50 }\nexpected_json: { output: 2.50, id: 007 }\nexpected: 2.50\nretrieved: [0042]",
+  });
+  assert.deepEqual(readDocument(files.path("a.yaml")).value, {
+    price: { input: 2.5 },
+    expected_json: { output: 2.5, id: "007" },
+    expected: "2.50",
+    retrieved: ["0042"],
+  });
+});

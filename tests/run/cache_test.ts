@@ -145,3 +145,17 @@ Deno.test("one limit given for a run leaves the suite's other limits standing", 
   const result = await demo.gate({ budget: { calls: 20 } }, { budget: { calls: undefined, minutes: 30 } });
   assert.deepEqual([result.verdict, result.calls], ["inconclusive", 20]);
 });
+
+Deno.test("a schema's properties in another order are another prompt, to the cache and to a recording", async () => {
+  const asking = (...names) => {
+    const schema = { properties: Object.fromEntries(names.map((name) => [name, { type: "string" }])) };
+    return { system: { params: { response_format: { type: "json_schema", json_schema: { schema } } } } };
+  };
+  await using demo = await trustedSuite(asking("reasoning", "answer"));
+  const recording = demo.files.path("recording.jsonl");
+  const before = await demo.gate({ recording }, { mode: "record" });
+  assert.equal((await demo.gate({ recording })).replayed, 50);
+  const after = await demo.gate(asking("answer", "reasoning"));
+  assert.deepEqual([after.calls, after.prompt_version === before.prompt_version], [50, false]);
+  assert.equal((await demo.gate({ ...asking("answer", "reasoning"), recording })).verdict, "infra");
+});

@@ -1,5 +1,7 @@
 // The "model" here is a mock that follows a script.
 import assert from "node:assert/strict";
+import { readReply, toAnswer } from "../../lib/systems/code/reply.ts";
+import { grade } from "../checks/support.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
 import { project } from "../support/project.ts";
 import { draw, factsOf, suiteOf } from "./support.ts";
@@ -123,4 +125,33 @@ Deno.test("each turn follows the system's own answer, for a model and for code",
   assert.deepEqual((await draw(code)).first.retrieved, ["d5", "d3", "d1"]);
   const other = agent(mock, { cases: [{ ...cases[0], turns: ["b"] }] });
   assert.notDeepEqual((await factsOf(agent(mock, { cases }))).request, (await factsOf(other)).request);
+});
+
+Deno.test("a call made in the same reply has not waited for what it requires", async () => {
+  const tools = ["verify", "pay"].map((name) => ({ name, mock: { result: "done" } }));
+  const checks = [{ tool_requires: { pay: "verify" } }];
+  for (const [replies, passes] of [[[["verify", "pay"]], false], [[["verify"], ["pay"]], true]]) {
+    await using mock = mockEndpoint(() =>
+      replies.length > 0 ? calling(...replies.shift().map((name) => [name, {}])) : "ok"
+    );
+    const { first } = await draw(agent(mock, { tools, checks }));
+    assert.equal((await grade(checks[0], first)).passed, passes);
+  }
+});
+
+Deno.test("tool calls count however the system reports them", () => {
+  const use = { type: "tool_use", id: "1", name: "pay", input: { sum: 5 } };
+  const call = { name: "pay", args: { sum: 5 } };
+  const answers = [
+    toAnswer({ output: "ok", messages: [{ role: "assistant", tool_calls: [call] }] }),
+    toAnswer({ messages: [{ role: "assistant", content: [use] }] }),
+    toAnswer({ output: "ok", toolCalls: [call] }),
+    readReply(JSON.stringify({ text: "ok", steps: [{ thought: "hm" }, { call }] }), {
+      output: "text",
+      tool_calls: "steps[*].call",
+    }),
+  ];
+  for (const { tool_calls } of answers) {
+    assert.deepEqual(tool_calls.map((one) => [one.name, one.arguments]), [["pay", { sum: 5 }]]);
+  }
 });

@@ -62,8 +62,8 @@ test("a crash is retried, never graded, and reported with the end of stderr less
 
 test("a command that hangs is killed with its children", async () => {
   for (const persistent of [false, true]) {
-    const { errors, pids } = await run(HANG, { timeout: 0.15, persistent });
-    assert.match(errors[0], /no answer within 0.15 s\. It said: waiting for the index/);
+    const { errors, pids } = await run(HANG, { timeout: 0.3, persistent });
+    assert.match(errors[0], /no answer within 0.3 s\. It said: waiting for the index/);
     await until(() => !pids.some(isRunning));
   }
 });

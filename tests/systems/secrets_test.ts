@@ -31,3 +31,8 @@ Deno.test("a variable is a secret by its name and value together", async () => {
     assert.equal(redactor()(`${text} ${KEY}`), `${text} [secret]`);
   });
 });
+
+Deno.test("a secret is blanked as a URL or JSON spells it too", () => {
+  const secret = 'p@ss/word"12345';
+  assert.equal(redactor([secret])(`${encodeURIComponent(secret)} ${JSON.stringify(secret)}`), '[secret] "[secret]"');
+});

@@ -47,13 +47,15 @@ export function conversing(model: ModelSystem, ladder?: Ladder): System {
     }
     underWay.delete(key);
     const whole = combined(answers);
+    const places = answers.flatMap(({ tool_calls = [] }) => [...tool_calls.keys()]);
+    const calls = session?.calls.map((call, index) => places[index]! > 0 ? { ...call, parallel: true } : call);
     if (!session) return whole;
     ladder!.end(testCase, sample, session);
     return {
       ...whole,
       finish_reason: session.halted ?? whole.finish_reason,
       latency_ms: whole.latency_ms! + progress.tool_ms,
-      tool_calls: session.calls.length > 0 ? session.calls : undefined,
+      tool_calls: calls!.length > 0 ? calls : undefined,
     };
   }
 

@@ -31,7 +31,9 @@ export function readReply(text: string, format: SystemConfig["reply"]): Answer {
   if (format === undefined) return isRecord(value) && isAnswerObject(value) ? toAnswer(value) : { output: text };
   if (typeof value === "string") throw new CallError(`the reply is not JSON: ${text}`);
   if (format === "answer") return toAnswer(value);
-  const fields = Object.fromEntries(Object.entries(format).map(([field, path]) => [field, valueAt(value, path)]));
+  const fields = Object.fromEntries(
+    Object.entries(format).map(([field, path]) => [field, valueAt(value, path, { some: field !== "output" })]),
+  );
   if ((fields.output ?? fields.tool_calls ?? null) === null) {
     throw new CallError(`the reply has nothing at ${format.output}: ${text}`);
   }
