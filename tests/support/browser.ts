@@ -8,11 +8,11 @@ const executablePath = ["chromium", "chromium-browser", "google-chrome"]
   .find(exists);
 
 /** Runs `work(page)` in a new browser. An error or a dialog in the page, or a request off this machine, fails it. */
-export async function withPage(work, options = {}) {
+export async function withPage(work) {
   const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({ executablePath, args: ["--no-proxy-server"] });
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("dialog", (dialog) => {
@@ -30,14 +30,14 @@ export async function withPage(work, options = {}) {
   }
 }
 
-/** A test that is given a page and Deno's test context. `options` are those of Playwright's `newPage`. */
-export function browserTest(name, fn, options) {
+/** A test that is given a page and Deno's test context. */
+export function browserTest(name, fn) {
   Deno.test({
     name,
     ignore: executablePath === undefined,
     // Playwright leaves timers and pipes of its own behind.
     sanitizeOps: false,
     sanitizeResources: false,
-    fn: (t) => withPage((page) => fn(page, t), options),
+    fn: (t) => withPage((page) => fn(page, t)),
   });
 }

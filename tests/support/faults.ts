@@ -23,12 +23,12 @@ export const FAULTS = {
   "reset": (response) => response.destroy(),
 };
 
-/** `decide(last message's text, request)` gives the answer's text, or one of FAULTS. Use it with `await using`. */
+/** `decide(last message's text)` gives the answer's text, or one of FAULTS. Use it with `await using`. */
 export async function faultyEndpoint(decide) {
   const server = createServer(async (request, response) => {
     const text = await readAll(request).catch(() => undefined);
     if (text === undefined) return;
-    const reply = await decide(text && JSON.parse(text).messages.at(-1).content, request);
+    const reply = await decide(text && JSON.parse(text).messages.at(-1).content);
     if (typeof reply === "string") json(response, 200, completion(reply));
     else reply(response);
   });

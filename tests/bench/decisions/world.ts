@@ -5,9 +5,9 @@ import { root } from "../../../lib/stats/search.ts";
 /** More than the gate asks of any ordinary case. */
 const SAMPLES = 20;
 
-export const shifted = (rate, logits) => rate / (rate + (1 - rate) * Math.exp(-logits));
+const shifted = (rate, logits) => rate / (rate + (1 - rate) * Math.exp(-logits));
 
-export const gaussian = (random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+const gaussian = (random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 

@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { project, REPOSITORY } from "../../support/project.ts";
 import { jobEnv, TOKEN } from "./mock.ts";
 
-export const action = parse(Deno.readTextFileSync(join(REPOSITORY, "action.yml")));
+const action = parse(Deno.readTextFileSync(join(REPOSITORY, "action.yml")));
 
 /** The action's expressions are JavaScript, but for the hyphens in names and for what is unset being empty. */
 function evaluate(expression, context) {

@@ -47,10 +47,10 @@ export async function repository(change = () => {}, files = {}) {
       await tools.git("reset", "--quiet", "--hard");
       await tools.git("clean", "--quiet", "--force", "-dx");
     },
-    edit(change, file = SUITE) {
-      const value = JSON.parse(repo.read(file));
+    edit(change) {
+      const value = JSON.parse(repo.read(SUITE));
       change(value);
-      repo.write(file, value);
+      repo.write(SUITE, value);
     },
     breaks: (...ids) => repo.write("suites/demo/broken.json", ids),
     async record({ file = SUITE, ...options } = {}) {

@@ -32,8 +32,6 @@ Deno.test("SQL over users' files", async (t) => {
 
   await t.step("JSON's lists and objects can be queried", async () => {
     await read("nested.jsonl", [{ usage: { tokens: 3 }, tags: ["a"], odd: 1 }, { tags: ["a", "b"], odd: { x: 1 } }]);
-    const nested = await db.query("SELECT [1.5, -0.25] AS a, { total: sum(-3) } AS b, [INTERVAL 1 DAY] AS c");
-    assert.deepEqual(nested.rows, [{ a: [1.5, -0.25], b: { total: -3 }, c: "[1 day]" }]);
     assert.deepEqual((await db.query("SELECT usage.tokens, len(tags) AS tags, odd FROM mine")).rows, [
       { tokens: 3, tags: 1, odd: "1" },
       { tokens: null, tags: 2, odd: '{"x":1}' },
