@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { defineSuite, readBaseline, recordBaseline, runGate, seededRandom, writeBaseline } from "../../lib/mod.ts";
 import { trendOf } from "../../lib/stats/trend.ts";
+import { assertClose } from "../stats/close.ts";
+import { rules } from "../support/gate.ts";
 import { okCases, project } from "../support/project.ts";
 
 const suiteOf = (answer) =>
   defineSuite({ name: "s", cases: okCases(60), system: (c, at) => ({ output: "ok", ...answer(c, at) }) });
-const rules = (result) => result.findings.map((finding) => finding.rule);
 
 Deno.test("cost and latency ask for review past their thresholds, with one baseline run or many", async () => {
   const random = seededRandom(1);
@@ -51,7 +52,7 @@ Deno.test("a steady average over runs that share no passing case shows in the co
   const suite = suiteOf(({ id }, { sample }) => ({ output: Number(id.slice(1)) % 3 === sample ? "ok" : "no" }));
   const { consistency } = await runGate(suite, await recordBaseline(suite, { runs: 3 }), { samples: 3 });
   assert.deepEqual([consistency.candidate.k, consistency.candidate.pass_all_k], [3, 0]);
-  assert(Math.abs(consistency.candidate.same_verdict - 1 / 3) < 1e-9);
+  assertClose(consistency.candidate.same_verdict, 1 / 3);
 });
 
 Deno.test("the nightly tier catches a creep that no single night shows", async () => {
@@ -70,12 +71,7 @@ Deno.test("the nightly tier catches a creep that no single night shows", async (
 Deno.test("the trend agrees with SciPy", () => {
   // scipy.stats: kendalltau(range(8), y, method="asymptotic", alternative="greater") and theilslopes(y).
   const { from, to, p_value } = trendOf([3, 1, 4, 4, 5, 9, 7, 6]);
-  for (
-    const [ours, theirs] of [[p_value, 0.008922005756424174], [from, 2.0208333333333335], [
-      (to - from) / 7,
-      0.7083333333333333,
-    ]]
-  ) assert(Math.abs(ours - theirs) < 1e-9);
+  assertClose([p_value, from, (to - from) / 7], [0.008922005756424174, 2.0208333333333335, 0.7083333333333333]);
 });
 
 Deno.test("a baseline's latencies come back from its file, for the p95 and for a check that reads them", async () => {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { gateReport, readBaseline, toTerminal, updateBaseline, writeBaseline } from "../../lib/mod.ts";
 import { seededRandom } from "../../lib/stats/random.ts";
-import { fair, rules, said, scene } from "../judge/scene.ts";
+import { fair, said, scene } from "../judge/scene.ts";
 import { near } from "../judge/support.ts";
+import { rules } from "../support/gate.ts";
 
 const report = (result) => toTerminal(gateReport(result));
 const worse = (count) => (index) => `${index < count ? "poor" : "good"} ${index}`;

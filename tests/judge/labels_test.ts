@@ -1,19 +1,10 @@
 import assert from "node:assert/strict";
 import { appendLabel, calibrate, readLabels } from "../../lib/judge/mod.ts";
+import { project } from "../support/project.ts";
 
-function inFolder(name, test) {
-  Deno.test(name, () => {
-    const folder = Deno.makeTempDirSync();
-    try {
-      test(folder);
-    } finally {
-      Deno.removeSync(folder, { recursive: true });
-    }
-  });
-}
-
-inFolder("a later label replaces the rater's earlier one, and null withdraws it", (folder) => {
-  const file = `${folder}/new/labels.jsonl`;
+Deno.test("a later label replaces the rater's earlier one, and null withdraws it", () => {
+  using files = project();
+  const file = files.path("new/labels.jsonl");
   const standing = () => readLabels(file).map(({ rater, label }) => `${rater} ${label}`);
   assert.deepEqual(standing(), []);
   for (const [rater, label] of [["x", "pass"], ["y", "pass"], ["x", "fail"]]) {
@@ -24,29 +15,33 @@ inFolder("a later label replaces the rater's earlier one, and null withdraws it"
   assert.deepEqual(standing(), ["x fail"]);
 });
 
-inFolder("a label is added whole to a file whose last line has no end, and never to a CSV", (folder) => {
-  const file = `${folder}/labels.jsonl`;
+Deno.test("a label is added whole to a file whose last line has no end, and never to a CSV", () => {
+  using files = project();
+  const file = files.path("labels.jsonl");
   Deno.writeTextFileSync(file, '{"item_id": 1, "label": "Yes"}');
   appendLabel(file, { item_id: "2", label: "fail", note: "two\nlines" });
   assert.deepEqual(readLabels(file).map(({ item_id, label }) => [item_id, label]), [["1", "pass"], ["2", "fail"]]);
-  assert.throws(() => appendLabel(`${folder}/labels.csv`, { item_id: "1", label: "pass" }), /only to a .jsonl/);
+  assert.throws(() => appendLabel(files.path("labels.csv"), { item_id: "1", label: "pass" }), /only to a .jsonl/);
 });
 
-inFolder("a rating of 1 stays a rating", (folder) => {
-  const file = `${folder}/labels.jsonl`;
+Deno.test("a rating of 1 stays a rating", () => {
+  using files = project();
+  const file = files.path("labels.jsonl");
   for (const label of [1, 4]) appendLabel(file, { item_id: `item-${label}`, label });
   assert.deepEqual(readLabels(file).map(({ label }) => label), [1, 4]);
 });
 
-inFolder("a spreadsheet's CSV joins with JSONL", (folder) => {
-  const labels = `${folder}/labels.csv`;
+Deno.test("a spreadsheet's CSV joins with JSONL", () => {
+  using files = project();
+  const labels = files.path("labels.csv");
   Deno.writeTextFileSync(labels, "\uFEFFMarch review\r\nItem ID;Label\r\n1;TRUE\r\n\r\n 2 ;No\r\n3;\r\n");
   const found = calibrate({ labels, verdicts: [1, 2, 3].map((item_id) => ({ item_id, verdict: "pass" })) });
   assert.deepEqual([found.confusion, found.left_out.no_label], [{ tp: 1, fn: 0, fp: 1, tn: 0 }, ["3"]]);
 });
 
-inFolder("the latest label stands, wherever in the file it is", (folder) => {
-  const file = `${folder}/labels.csv`;
+Deno.test("the latest label stands, wherever in the file it is", () => {
+  using files = project();
+  const file = files.path("labels.csv");
   Deno.writeTextFileSync(file, "item_id,label,at\na,fail,2027-01-02\na,pass,2027-01-01\n");
   assert.deepEqual(readLabels(file).map(({ label }) => label), ["fail"]);
 });

@@ -64,5 +64,3 @@ export function scene({ cases = 60, each = () => ({}), models = ["one"], ...sett
   };
   return it;
 }
-
-export const rules = ({ findings }) => findings.map(({ rule }) => rule);

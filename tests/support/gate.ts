@@ -39,3 +39,5 @@ export const EDITED = { system: { prompt: "Please: {{ input }}" } };
 
 /** Answers "ok" but for these inputs. */
 export const failing = (...inputs) => (text) => inputs.includes(text.split(" ").at(-1)) ? "wrong" : "ok";
+
+export const rules = ({ findings }) => findings.map(({ rule }) => rule);

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { calcPrice } from "@pydantic/genai-prices";
 import { pricer } from "../../lib/systems/price.ts";
-
-const near = (actual, expected) => assert(Math.abs(actual - expected) < 1e-9, `${actual} is not ${expected}`);
+import { assertClose } from "../stats/close.ts";
 
 Deno.test("a suite's own price counts cached tokens as a part of the input", async () => {
   const price = await pricer("gpt-4.1-mini", { input: 2, output: 10, cached_input: 0.5 });
-  near(price({ input_tokens: 1e6, cached_tokens: 4e5, output_tokens: 1e5 }), 1.2 + 0.2 + 1);
+  assertClose(price({ input_tokens: 1e6, cached_tokens: 4e5, output_tokens: 1e5 }), 1.2 + 0.2 + 1);
   assert.equal(price({ input_tokens: 5 }), undefined);
 });
 
@@ -15,7 +14,7 @@ Deno.test("the table's prices are the library's own, also where they rise with t
     const price = await pricer(model, undefined, "http://127.0.0.1:9/v1");
     for (const input_tokens of [1000, 300_000]) {
       const { total_price } = calcPrice({ input_tokens, cache_read_tokens: 200, output_tokens: 50 }, model);
-      near(price({ input_tokens, cached_tokens: 200, output_tokens: 50 }), total_price);
+      assertClose(price({ input_tokens, cached_tokens: 200, output_tokens: 50 }), total_price);
     }
   }
 });

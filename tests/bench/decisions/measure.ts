@@ -19,7 +19,7 @@ const FIGURES = {
   bias: ({ suite }, world) => suite.candidate - mean(world.after),
 };
 
-const EVERYWHERE = { "rate covered": { least: 0.93 }, "change covered": { least: 0.93 } };
+export const EVERYWHERE = { "rate covered": { least: 0.93 }, "change covered": { least: 0.93 } };
 
 export async function measure(cell, { gate, trials, seed, rivals }) {
   const figures = { ...FIGURES };

@@ -1,6 +1,7 @@
 // Pull requests that change the model, the recording or the judge, and the labels that speak to the gate.
 import assert from "node:assert/strict";
 import { withLabels } from "../../../lib/mod.ts";
+import { said } from "../../judge/scene.ts";
 import { mockEndpoint } from "../../support/endpoint.ts";
 import { putOnMain, repository } from "./repository.ts";
 
@@ -68,8 +69,7 @@ Deno.test("answers that the change supplies itself are review", async () => {
 });
 
 Deno.test("another judge, no judge or another calibration record is review", async () => {
-  const verdict = JSON.stringify({ quality: { reason: "fine", verdict: "pass" } });
-  await using endpoint = mockEndpoint((_, { model }) => model === "judge" ? verdict : "ok");
+  await using endpoint = mockEndpoint((_, { model }) => model === "judge" ? said("pass") : "ok");
   const judge = {
     models: [{ model: "judge", base_url: endpoint.url }],
     rubric: { criteria: { quality: "It is good." } },

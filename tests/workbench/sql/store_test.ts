@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { appendLabel, defineSuite, exists, openSql, recordBaseline, runGate } from "../../../lib/mod.ts";
 import { okCases, project } from "../../support/project.ts";
+import { displayed } from "../world.ts";
 
 const HOSTILE = "<script>alert(1)</script>'); DROP TABLE runs; --\0\u{1F600}";
-const shown = async (value) => (await value[Symbol.for("Jupyter.display")]())["text/html"];
+const shown = async (value) => (await displayed(value))["text/html"];
 
 const suiteOf = (more = {}) =>
   defineSuite({
