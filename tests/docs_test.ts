@@ -7,7 +7,7 @@ import { parse } from "yaml";
 import { exists } from "../lib/mod.ts";
 import { caseSchema } from "../lib/suite/case.ts";
 import { suiteSchema } from "../lib/suite/schema.ts";
-import { errorbar, project, REPOSITORY } from "./support/project.ts";
+import { decoded, errorbar, project, REPOSITORY } from "./support/project.ts";
 
 const pages = globSync(["README.md", "CHANGELOG.md", "docs/*.md"], { cwd: REPOSITORY }).sort().map((name) => {
   const text = Deno.readTextFileSync(join(REPOSITORY, name));
@@ -43,8 +43,7 @@ for (const { name, blocks } of pages.filter(({ blocks }) => blocks.some(({ langu
 }
 
 async function runDeno(args, cwd) {
-  const { stdout, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd, env: { NO_COLOR: "1" } }).output();
-  return new TextDecoder().decode(stdout) + new TextDecoder().decode(stderr);
+  return decoded(await new Deno.Command(Deno.execPath(), { args, cwd, env: { NO_COLOR: "1" } }).output()).output;
 }
 
 Deno.test("every command and option in the manual exists", async () => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync, globSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../../lib/mod.ts";
-import { project, REPOSITORY } from "../support/project.ts";
+import { decoded, project, REPOSITORY } from "../support/project.ts";
 
 const SUITE = `import { defineSuite } from "errorbar";
 export default defineSuite({ name: "own", system: (c) => c.input, cases: [{ id: "a", input: "a", expected: "a" }] });`;
@@ -17,10 +17,11 @@ async function run(cwd, [program, ...args]) {
     !/^(INIT_CWD|npm_config_user_agent)$/.test(name)
   );
   const env = { ...Object.fromEntries(inherited), NO_COLOR: "1", OPENAI_BASE_URL: "http://127.0.0.1:9/v1" };
-  const { code, stdout, stderr } = await new Deno.Command(program, { args, cwd, env, clearEnv: true }).output();
-  const [said, complained] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
-  assert.equal(code, 0, `${program} ${args.join(" ")}\n${said}${complained}`);
-  return said.trim();
+  const { code, stdout, output } = decoded(
+    await new Deno.Command(program, { args, cwd, env, clearEnv: true }).output(),
+  );
+  assert.equal(code, 0, `${program} ${args.join(" ")}\n${output}`);
+  return stdout.trim();
 }
 
 async function copyTree(to) {

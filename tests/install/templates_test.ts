@@ -5,7 +5,7 @@ import { Ajv } from "ajv";
 import { parse } from "yaml";
 import { SCHEMA_FILE, suiteJsonSchema } from "../../bin/schema.ts";
 import { workflowFiles, WORKFLOWS } from "../../ci/init/files.ts";
-import { project, REPOSITORY } from "../support/project.ts";
+import { decoded, project, REPOSITORY } from "../support/project.ts";
 
 const schema = JSON.parse(Deno.readTextFileSync(SCHEMA_FILE));
 
@@ -35,7 +35,7 @@ Deno.test("the JSON Schema takes every shipped suite and each way of spelling, a
   assert.ok(!isValid({ name: "a" }));
 });
 
-const actionlint = (args, cwd) => new Deno.Command("actionlint", { args, cwd }).output();
+const actionlint = (args, cwd) => new Deno.Command("actionlint", { args, cwd }).output().then(decoded);
 const hasActionlint = await Promise.try(actionlint, ["-version"]).then(() => true, () => false);
 
 Deno.test(
@@ -50,8 +50,8 @@ Deno.test(
         [`${route.uses}/action.yml`]: read("action.yml"),
         ".git/HEAD": "",
       });
-      const { code, stdout, stderr } = await actionlint([], files.folder);
-      assert.equal(code, 0, new TextDecoder().decode(stdout) + new TextDecoder().decode(stderr));
+      const { code, output } = await actionlint([], files.folder);
+      assert.equal(code, 0, output);
     }
   },
 );

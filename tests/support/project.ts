@@ -13,6 +13,12 @@ const ENV = {
   ERRORBAR_COMMAND: "errorbar",
 };
 
+/** What a process left, as text. `output` is both streams. */
+export function decoded({ code, ...streams }) {
+  const [stdout, stderr] = [streams.stdout, streams.stderr].map((bytes) => new TextDecoder().decode(bytes));
+  return { code, stdout, stderr, output: stdout + stderr };
+}
+
 /** Starts the command. `finished` gives `{ code, stdout, stderr, output }`. */
 export function startErrorbar(args, { cwd = REPOSITORY, env = {} } = {}) {
   const child = new Deno.Command(Deno.execPath(), {
@@ -23,11 +29,7 @@ export function startErrorbar(args, { cwd = REPOSITORY, env = {} } = {}) {
     stdout: "piped",
     stderr: "piped",
   }).spawn();
-  const finished = child.output().then(({ code, ...streams }) => {
-    const [stdout, stderr] = [streams.stdout, streams.stderr].map((bytes) => new TextDecoder().decode(bytes));
-    return { code, stdout, stderr, output: stdout + stderr };
-  });
-  return { child, finished };
+  return { child, finished: child.output().then(decoded) };
 }
 
 export const errorbar = (args, options) => startErrorbar(args, options).finished;

@@ -2,7 +2,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "yaml";
-import { project, REPOSITORY } from "../../support/project.ts";
+import { decoded, project, REPOSITORY } from "../../support/project.ts";
 import { jobEnv, TOKEN } from "./mock.ts";
 
 const action = parse(Deno.readTextFileSync(join(REPOSITORY, "action.yml")));
@@ -42,7 +42,7 @@ export async function runAction(github, workspace, { inputs = {}, event, sha = "
       continue;
     }
     runner.write("outputs", "");
-    const { code, stdout, stderr } = await new Deno.Command("bash", {
+    const { code, output } = await new Deno.Command("bash", {
       args: ["-c", step.run],
       cwd: workspace,
       env: {
@@ -58,9 +58,9 @@ export async function runAction(github, workspace, { inputs = {}, event, sha = "
         GITHUB_WORKSPACE: workspace,
         RUNNER_TEMP: runner.folder,
       },
-    }).output();
+    }).output().then(decoded);
     job.code ||= code;
-    job.log += new TextDecoder().decode(stdout) + new TextDecoder().decode(stderr);
+    job.log += output;
     context.steps[step.id] = {
       outputs: Object.fromEntries(runner.read("outputs").split("\n").map((line) => line.split("="))),
     };
