@@ -47,7 +47,7 @@ export async function withEnv(variables, work) {
 
 /** Waits for something that another process brings about. */
 export async function until(condition) {
-  for (let tries = 0; !condition(); tries++) {
+  for (let tries = 0; !await condition(); tries++) {
     if (tries > 1500) throw new Error(`never came true: ${condition}`);
     await new Promise((resolve) => setTimeout(resolve, 20));
   }

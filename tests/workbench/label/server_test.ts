@@ -4,6 +4,7 @@ import { exists, openLabelling, readLabels } from "../../../lib/mod.ts";
 import { assignmentOf } from "../../../lib/workbench/label/assignment.ts";
 import { Session } from "../../../lib/workbench/label/session.ts";
 import { project, startErrorbar } from "../../support/project.ts";
+import { until } from "../../systems/support.ts";
 
 const items = [0, 1, 2].map((index) => ({ item_id: `i${index}`, input: "q", output: `answer ${index}` }));
 
@@ -69,8 +70,7 @@ Deno.test("the command serves until it is interrupted", async () => {
   assert.match(busy.stderr, /cannot listen on port/);
 
   const { child, finished } = startErrorbar(args, { cwd: files.folder });
-  const answers = () => fetch(`http://127.0.0.1:${probe.addr.port}`).then((reply) => reply.text(), () => false);
-  while (!await answers()) await new Promise((later) => setTimeout(later, 50));
+  await until(() => fetch(`http://127.0.0.1:${probe.addr.port}`).then((reply) => reply.text(), () => false));
   child.kill("SIGINT");
   const { code, stdout } = await finished;
   assert.equal(code, 0);
