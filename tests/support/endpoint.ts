@@ -16,7 +16,6 @@ export function completion(content, { model = "mock-1", finish_reason = "stop", 
 export function mockEndpoint(reply) {
   const stop = new AbortController();
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, signal: stop.signal, onListen() {} }, async (request) => {
-    if (request.method === "GET") return Response.json({ data: [] });
     const body = await request.json();
     mock.requests.push(body);
     const answer = await mock.reply(body.messages?.at(-1)?.content, body, request);
