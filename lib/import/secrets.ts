@@ -10,7 +10,7 @@ const TOKEN = "(?<!(?:page|next|continuation|sync|stop)[-_]?)token";
 const MARKUP = String.raw`[\s*\x60"'\\]{0,6}`;
 const UNQUOTED = String.raw`[^\s"'\\]`;
 /** A value starts with no markup, and is no structure, placeholder, price, address, call or index. */
-const VALUE = String.raw`(?![*\x60{[<]|\$[\d{]|\w{1,10}://|[\w.]{1,80}(?:\(\)|\[\d+\]))`;
+const VALUE = String.raw`(?![*\x60{[<]|\$\{|\$[\d.,]+(?!\w)|\w{1,10}://|[\w.]{1,80}(?:\(\)|\[\d+\]))`;
 const LAST = String.raw`(?![,;&.)}*\x60])${UNQUOTED}`;
 const JOINT = `(?:${MARKUP}[:=]| (?:is|was):?)${MARKUP}`;
 
@@ -40,11 +40,12 @@ const INTRODUCED = new RegExp(
     String.raw`(://[^\s/:@]{0,200}:)[^\s/@]{1,200}(?=@)`,
     String.raw`([?&](?:key|sig|signature|(?:\w{1,20}[-_])?token)=)[\w%.~+/-]{8,}`,
     String
-      .raw`((?:${NAMES}|(?:access|auth|api|refresh|session|bot)[-_ ]?token|(?:db|sql|smtp|admin|user)_pass)${JOINT}|` +
+      .raw`((?:${NAMES}|(?:access|auth|api|refresh|session|bot)[-_ ]?token|(?<!boarding|day|season)_pass)${JOINT}|` +
     String
-      .raw`${TOKEN}${JOINT}(?=[\w.-]{16}))${VALUE}(?=${UNQUOTED}{0,200}\d)(?:(?![,;&]\w{1,40}=)${UNQUOTED}){5,}${LAST}`,
+      .raw`${TOKEN}${JOINT}(?=[\w.:/+|=-]{16}))${VALUE}(?=${UNQUOTED}{0,200}\d)(?:(?![,;&]\w{1,40}=)${UNQUOTED}){5,}${LAST}`,
     // A password needs no digit where it is set out as a value, with nothing after it.
-    String.raw`(passw(?:or)?d${MARKUP}[:=]${MARKUP})${VALUE}${UNQUOTED}{9,200}${LAST}(?=["'\\*\x60\n]|$)`,
+    String
+      .raw`(passw(?:or)?d${MARKUP}[:=]${MARKUP})${VALUE}(?!required|optional|incorrect)${UNQUOTED}{7,200}${LAST}(?=["'\\*\x60\n]|$)`,
   ].join("|"),
   "gi",
 );

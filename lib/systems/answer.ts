@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
-import { isRecord } from "../files/rows.ts";
+import { type Fields, isRecord } from "../files/rows.ts";
 import { callsIn, parseArguments, textOf } from "./transcript.ts";
 
 /** A message of a conversation. Fields that a provider adds are kept, since some must be sent back. */
@@ -68,17 +68,21 @@ export function combined(answers: readonly Answer[]): Answer {
 const givenToolCall = z.preprocess((given) => {
   if (!isRecord(given)) return { name: given, arguments: {} };
   const call = isRecord(given.function) ? { ...given, ...given.function } : given;
-  // LangChain says `args`, and Anthropic `input`.
+  // LangChain says `args`, Anthropic `input`, and Vercel's AI SDK `toolName`.
   const args = parseArguments(call.arguments ?? call.args ?? call.input);
   const error = call.error ? typeof call.error === "string" ? call.error : JSON.stringify(call.error) : undefined;
-  return { ...call, arguments: args, error };
+  return { ...call, name: call.name ?? call.toolName, arguments: args, error };
 }, toolCallSchema);
 
-/** The last word and the tool calls of a whole conversation. */
-function fromTranscript(given: unknown): Partial<Answer> | undefined {
-  const messages = z.array(messageSchema).safeParse(fromCell(given)).data;
-  const replies = messages?.filter(({ role }) => role === "assistant").map(({ content }) => textOf(content)) ?? [];
-  return replies.length > 0 ? { output: replies.findLast(Boolean) ?? "", tool_calls: callsIn(messages!) } : undefined;
+/** The last word and the tool calls of a conversation. Beside an output, what precedes the last question is history. */
+function fromTranscript({ messages: given, output }: Fields): Partial<Answer> | undefined {
+  const all = z.array(messageSchema).safeParse(fromCell(given)).data ?? [];
+  const asked = output === undefined
+    ? -1
+    : all.findLastIndex(({ role, content }) => role === "user" && textOf(content));
+  const messages = all.slice(asked + 1);
+  const replies = messages.filter(({ role }) => role === "assistant").map(({ content }) => textOf(content));
+  return replies.length > 0 ? { output: replies.findLast(Boolean) ?? "", tool_calls: callsIn(messages) } : undefined;
 }
 
 function documentIds(given: unknown): unknown {
@@ -91,8 +95,15 @@ export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
   (given) => {
     if (!isRecord(given)) return given;
     const fields: Record<string, unknown> = {};
-    const transcript = given.messages ? fromTranscript(given.messages) : undefined;
-    for (const source of [given, { tool_calls: given.toolCalls }, fromCell(given.usage), transcript]) {
+    const transcript = given.messages ? fromTranscript(given) : undefined;
+    for (
+      const source of [
+        given,
+        Array.isArray(given.toolCalls) && { tool_calls: given.toolCalls },
+        fromCell(given.usage),
+        transcript,
+      ]
+    ) {
       if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
     }
     const { output, latency_s, passed, reason, by_model } = fields;

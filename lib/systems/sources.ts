@@ -35,14 +35,19 @@ export function filesMatching(globs: readonly string[], suite: Suite): string[] 
 /** `**` stops at a link to a folder, and edits behind it would go unseen. `above` keeps a link back up from looping. */
 function throughLinks(globs: string[], folder: string, above: readonly string[] = []): string[] {
   const found = (glob: string) => globSync(glob, { cwd: folder }).map((name) => resolve(folder, name));
-  return globs.flatMap((glob) => {
-    const [, head, tail] = /^(.*?)(\*\*.*)$/s.exec(glob) ?? [];
-    const links = tail === undefined ? [] : found(`${head}**/*`).filter(isLinkToFolder);
-    return found(glob).concat(links.flatMap((link) => {
-      const real = Deno.realPathSync(link);
-      return above.includes(real) ? [] : throughLinks([tail!], link, [...above, real]);
-    }));
+  const behind = (link: string, glob: string) => {
+    const real = Deno.realPathSync(link);
+    return above.includes(real) ? [] : throughLinks([glob], link, [...above, real]);
+  };
+  const matched = new Set(globs.flatMap(found));
+  const passedBy = globs.flatMap((glob) => {
+    const [, head, tail] = /^(.*?)(\*\*\/.*)$/s.exec(glob) ?? [];
+    if (tail === undefined || tail === "**/*") return [];
+    // A package manager's links lead back to the same packages by very many routes.
+    return found(`${head}**/*`).filter((path) => !matched.has(path) && !relative(folder, path).includes("node_modules"))
+      .filter(isLinkToFolder).flatMap((link) => behind(link, tail));
   });
+  return [...matched].flatMap((path) => isLinkToFolder(path) ? behind(path, "**/*") : [path]).concat(passedBy);
 }
 
 function isLinkToFolder(path: string): boolean {

@@ -96,6 +96,8 @@ Deno.test("passwords and tokens are masked as chats, shells and Python write the
     "pwd=hunter2024;uid=sa": "pwd=[secret];uid=sa",
     "GITLAB_TOKEN=9f8e7d6c5b4a3928 DB_PASS=hunter2024": "GITLAB_TOKEN=[secret] DB_PASS=[secret]",
     "{'token': '9f8e7d6c5b4a3928'}": "{'token': '[secret]'}",
+    "REDIS_PASS=s3cr3tpw99 TG_TOKEN=123456789:AAHdqTcv": "REDIS_PASS=[secret] TG_TOKEN=[secret]",
+    "my password is $3cretW0rd": "my password is [secret]",
     "phone 415-867-2671x12": "phone 415-555-0100x12",
     "DB_PASSWORD=k9*Lm2pQx7 or password is `Summer*2024`": "DB_PASSWORD=[secret] or password is `[secret]`",
   };

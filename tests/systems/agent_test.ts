@@ -145,7 +145,15 @@ Deno.test("tool calls count however the system reports them", () => {
   const answers = [
     toAnswer({ output: "ok", messages: [{ role: "assistant", tool_calls: [call] }] }),
     toAnswer({ messages: [{ role: "assistant", content: [use] }] }),
-    toAnswer({ output: "ok", toolCalls: [call] }),
+    toAnswer({ output: "ok", toolCalls: [{ toolName: "pay", input: { sum: 5 } }] }),
+    toAnswer({
+      output: "ok",
+      toolCalls: 1,
+      messages: [{ role: "assistant", content: [use] }, { role: "user", content: "again" }, {
+        role: "assistant",
+        content: [use],
+      }],
+    }),
     readReply(JSON.stringify({ text: "ok", steps: [{ thought: "hm" }, { call }] }), {
       output: "text",
       tool_calls: "steps[*].call",

@@ -94,7 +94,7 @@ Deno.test("sources take in what is behind a linked folder, and a link back up en
   using files = project({ "src/app.py": "", "shared/prompt.txt": "one" });
   Deno.symlinkSync(files.path("shared"), files.path("src/prompts"));
   Deno.symlinkSync(files.path("src"), files.path("shared/back"));
-  for (const sources of ["src", "src/**/*.txt"]) {
+  for (const sources of ["src", "src/*", "src/**/*.txt"]) {
     const suite = suiteOf({ system: { command: ["python3", "src/app.py"], sources } }, files.folder);
     const before = (await factsOf(suite)).version;
     files.write("shared/prompt.txt", sources);
