@@ -37,9 +37,10 @@ export function jsonCell<Schema extends z.ZodType>(schema: Schema) {
 /** A list of names, which one cell holds separated by commas, semicolons or bars. */
 export const names: z.ZodType<string[], string | readonly (string | number)[]> = z.preprocess((given) => {
   const value = fromCell(given);
-  if (typeof value !== "string") return value;
-  // pandas saves a list as ['a', 'b'].
-  const parts = PYTHON_LIST.exec(value)?.[1]?.split(/'\s*,\s*'/) ?? value.split(/[,;|]/);
+  // Objects that are not JSON are left to be refused.
+  if (typeof value !== "string" || /^\s*\[\s*\{/.test(value)) return value;
+  // pandas saves a list as ['a', 'b'], and an array as ['a' 'b'].
+  const parts = PYTHON_LIST.exec(value)?.[1]?.split(/'(?:\s*,\s*|\s+)'/) ?? value.split(/[,;|]/);
   return parts.map((name) => name.trim()).filter(Boolean);
 }, z.array(text));
 

@@ -52,3 +52,11 @@ function follow(value: unknown, [step, ...rest]: readonly string[], some: boolea
   const found = parts.filter((part) => part !== undefined);
   return some || found.length === parts.length ? found : undefined;
 }
+
+/** A copy in which every piece of text, keys included, has been through `change`. */
+export function mapText<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === "string") return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapText(item, change)) as T;
+  if (!isRecord(value) || value instanceof Date) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapText(item, change)])) as T;
+}

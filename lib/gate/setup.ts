@@ -12,6 +12,7 @@ import type { Finding } from "./finding.ts";
 import { type Change, changesBetween, identityOf } from "./identity.ts";
 import { changedIdentity, mostlyUnpaired, noBaseline } from "./problems.ts";
 import type { GateResult } from "./result.ts";
+import { beginsWithBaseline, pastBaseline } from "./shared_outputs.ts";
 import { pairCases, settingsOf, type Trial } from "./trial.ts";
 
 export interface GateOptions extends RunOptions {
@@ -80,12 +81,13 @@ export async function withSetup<T>(
 
     const unchanged = opened.version !== null && opened.version === baseline?.prompt_version && allowed.length === 0;
     const rereads = unchanged && opened.available !== undefined;
-    const hasMore = rereads && trials.every((trial) => opened.available!(trial.testCase) > trial.baseline.length);
+    const isShared = opened.available !== undefined && (rereads || await beginsWithBaseline(opened, trials));
+    const hasMore = isShared && trials.every((trial) => opened.available!(trial.testCase) > trial.baseline.length);
     return await work({
       suite,
       baseline,
       tier,
-      system: hasMore ? pastBaseline(opened, trials) : opened,
+      system: isShared ? pastBaseline(opened, trials) : opened,
       trials,
       settings: settingsOf(suite, {
         fixed: options.samples !== undefined,
@@ -109,15 +111,4 @@ export async function openForRun(suite: Suite, { rung }: Tier): Promise<System> 
   const system = await openSystem(suite, rung);
   const requests = new Map<Case, Request>();
   return { ...system, request: (testCase) => requests.getOrInsertComputed(testCase, () => system.request(testCase)) };
-}
-
-/** Where the baseline took the first samples of a file of outputs, the candidate is the rest. */
-function pastBaseline(system: System, trials: readonly Trial[]): System {
-  const taken = new Map(trials.map((trial) => [trial.testCase, trial.baseline.length]));
-  return {
-    ...system,
-    available: (testCase) => system.available!(testCase) - taken.get(testCase)!,
-    answer: (testCase, { request, sample, signal }) =>
-      system.answer(testCase, { request, signal, sample: sample + taken.get(testCase)! }),
-  };
 }

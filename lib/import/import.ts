@@ -1,5 +1,6 @@
 import { basename, dirname, extname, resolve } from "node:path";
 import { InputError } from "../files/errors.ts";
+import { mapText } from "../files/json.ts";
 import { toJsonLines } from "../files/rows.ts";
 import { exists, writeWhole } from "../files/text.ts";
 import { plural } from "../files/words.ts";
@@ -13,7 +14,7 @@ import { configDrafts, isConfig } from "./promptfoo/config.ts";
 import { promptfooResults, resultsIn } from "./promptfoo/results.ts";
 import { outputsOf, runDrafts, type SkipOptions } from "./runs.ts";
 import { secretMasker, secretsIn } from "./secrets.ts";
-import { fieldsOf, mapText, slug, textOf } from "./values.ts";
+import { fieldsOf, slug, textOf } from "./values.ts";
 
 export interface ImportOptions extends ScoreOptions, SkipOptions {
   /** The suite's name. Default: from the config's description or the Inspect task. */

@@ -19,14 +19,6 @@ export function textOf(value: unknown): string | undefined {
   return (typeof value === "string" && value !== "") || typeof value === "number" ? String(value) : undefined;
 }
 
-/** A copy in which every piece of text, keys included, has been through `change`. */
-export function mapText<T>(value: T, change: (text: string) => string): T {
-  if (typeof value === "string") return change(value) as T;
-  if (Array.isArray(value)) return value.map((item) => mapText(item, change)) as T;
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapText(item, change)])) as T;
-}
-
 /** A few lower-case words of a text, fit for an id or a file's name. */
 export function slug(text: string, most = 32): string {
   const words = text.slice(0, 10 * most).toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}]+/gu) ?? [];

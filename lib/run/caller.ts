@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, messageOf } from "../files/errors.ts";
+import { mapText } from "../files/json.ts";
 import { LIMITS } from "../files/limits.ts";
 import { redactor } from "../files/secrets.ts";
 import type { Case } from "../suite/case.ts";
@@ -130,9 +131,7 @@ export class Caller {
       throw new CallError(`the output is over the limit of ${LIMITS.output_characters} characters`, "rejected");
     }
     if (answer.tool_calls || answer.trace_url || answer.retrieved || answer.reported) {
-      // Each string of the JSON by itself, so that the names of fields are cleaned too.
-      const clean = (quoted: string) => JSON.stringify(this.#withoutSecrets(JSON.parse(quoted)));
-      return JSON.parse(JSON.stringify(answer).replace(/"[^"\\]*(?:\\.[^"\\]*)*"/g, clean));
+      return mapText(JSON.parse(JSON.stringify(answer)), (text) => this.#withoutSecrets(text));
     }
     answer.output = this.#withoutSecrets(answer.output);
     answer.model &&= this.#withoutSecrets(answer.model);

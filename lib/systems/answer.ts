@@ -75,14 +75,28 @@ const givenToolCall = z.preprocess((given) => {
 }, toolCallSchema);
 
 /** The last word and the tool calls of a conversation. Beside an output, what precedes the last question is history. */
-function fromTranscript({ messages: given, output }: Fields): Partial<Answer> | undefined {
-  const all = z.array(messageSchema).safeParse(fromCell(given)).data ?? [];
+function fromTranscript(
+  { messages: given, output }: Fields,
+  refuse: (message: string) => void,
+): Partial<Answer> | undefined {
+  const listed = fromCell(given);
+  const all = z.array(messageSchema).safeParse(Array.isArray(listed) ? listed.map(withRole) : listed).data ?? [];
+  if (all.length === 0 && /tool_(call|use)/.test(JSON.stringify(given))) {
+    refuse("messages: they hold tool calls, and are no JSON list of objects that each have a role");
+  }
   const asked = output === undefined
     ? -1
     : all.findLastIndex(({ role, content }) => role === "user" && textOf(content));
   const messages = all.slice(asked + 1);
   const replies = messages.filter(({ role }) => role === "assistant").map(({ content }) => textOf(content));
   return replies.length > 0 ? { output: replies.findLast(Boolean) ?? "", tool_calls: callsIn(messages) } : undefined;
+}
+
+/** LangChain saves a message with a `type`, and perhaps with the rest under `data`. */
+function withRole(message: unknown): unknown {
+  if (!isRecord(message) || "role" in message) return message;
+  const role = ({ ai: "assistant", human: "user" } as Fields)[String(message.type)] ?? message.type;
+  return { ...message, ...isRecord(message.data) && message.data, role };
 }
 
 function documentIds(given: unknown): unknown {
@@ -92,10 +106,10 @@ function documentIds(given: unknown): unknown {
 
 /** An answer as users' code and files give it: with OpenAI's names for usage, nulls, or a table's text for numbers. */
 export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
-  (given) => {
+  (given, context) => {
     if (!isRecord(given)) return given;
     const fields: Record<string, unknown> = {};
-    const transcript = given.messages ? fromTranscript(given) : undefined;
+    const transcript = given.messages ? fromTranscript(given, (message) => context.addIssue(message)) : undefined;
     for (
       const source of [
         given,

@@ -32,7 +32,10 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
   const { messages, version, tools = [] } = options;
   const url = baseUrl(endpoint);
   const api: Api = options.api === "responses" ? responses : chat;
-  const offered = tools.length === 0 ? undefined : tools.map((tool) => ({ type: "function", function: tool }));
+  // A provider's own tools, such as a web search, stand under params.
+  const offered = tools.length === 0
+    ? params?.tools
+    : [...tools.map((tool) => ({ type: "function", function: tool })), ...[params?.tools ?? []].flat()];
   const orders = propertyOrders([params, tools]);
   const layout = orders.length > 0 ? digest(orders) : undefined;
   let opened: Promise<[Post, Pricer]> | undefined;
@@ -56,7 +59,7 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
     endpoint: url,
     timeout,
     secrets: [apiKey(endpoint) ?? "", new URL(url).password],
-    request: (testCase) => ({ model, messages: messages(testCase), tools: offered, ...params, ...api.mark }),
+    request: (testCase) => ({ model, messages: messages(testCase), ...params, tools: offered, ...api.mark }),
     step,
     answer: async (_testCase, { request, signal }) => (await step(request, signal)).answer,
   };

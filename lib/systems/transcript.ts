@@ -36,13 +36,19 @@ export function callsIn(messages: readonly Message[]): ToolCall[] {
       });
       calls.push(...waiting.map(({ call }) => call));
     }
-    for (const { content, tool_call_id, tool_use_id } of message.role === "tool" ? [message] : blocks("tool_result")) {
+    for (
+      const { content, tool_call_id, tool_use_id, is_error, status } of message.role === "tool"
+        ? [message]
+        : blocks("tool_result")
+    ) {
       // Some providers give no ids, and their results come in the order of the calls.
       const [answered] = waiting.splice(
         Math.max(0, waiting.findIndex(({ id }) => id === (tool_call_id ?? tool_use_id))),
         1,
       );
-      if (answered) answered.call.result = fromCell(Array.isArray(content) ? textOf(content) : content);
+      if (!answered) continue;
+      if (is_error || status === "error") answered.call.error = textOf(content) || "the call failed";
+      else answered.call.result = fromCell(Array.isArray(content) ? textOf(content) : content);
     }
   }
   return calls;

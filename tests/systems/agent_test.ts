@@ -145,6 +145,7 @@ Deno.test("tool calls count however the system reports them", () => {
   const answers = [
     toAnswer({ output: "ok", messages: [{ role: "assistant", tool_calls: [call] }] }),
     toAnswer({ messages: [{ role: "assistant", content: [use] }] }),
+    toAnswer({ output: "ok", messages: [{ type: "ai", data: { content: "", tool_calls: [call] } }] }),
     toAnswer({ output: "ok", toolCalls: [{ toolName: "pay", input: { sum: 5 } }] }),
     toAnswer({
       output: "ok",
@@ -162,4 +163,40 @@ Deno.test("tool calls count however the system reports them", () => {
   for (const { tool_calls } of answers) {
     assert.deepEqual(tool_calls.map((one) => [one.name, one.arguments]), [["pay", { sum: 5 }]]);
   }
+});
+
+Deno.test("what a system did not do is not read into its reply", () => {
+  const history = [{ role: "assistant", content: "Paid.", tool_calls: [{ name: "pay" }] }, {
+    role: "user",
+    content: "Again",
+  }];
+  const { output, tool_calls } = toAnswer({ messages: [...history, { role: "assistant", content: "" }] }, history);
+  assert.deepEqual([output, tool_calls], ["", []]);
+  const failed = toAnswer({ messages: [history[0], { role: "tool", content: "declined", status: "error" }] });
+  assert.equal(failed.tool_calls[0].error, "declined");
+  assert.deepEqual(toAnswer({ output: "", retrieved: "['a' 'b']" }).retrieved, ["a", "b"]);
+  assert.throws(() => toAnswer({ output: "", error: "upstream 429" }), /upstream 429/);
+  assert.throws(() => toAnswer({ output: "ok", messages: "[{'tool_calls': []}]" }), /they hold tool calls/);
+  assert.throws(() => toAnswer({ output: "ok", retrieved: "[{'id': 'a'}]" }), /expected a list/);
+  assert.throws(() => readReply('{"calls":[]}', { output: "answer", tool_calls: "calls" }), /nothing at answer/);
+});
+
+Deno.test("a tool call with no result ends a case with further turns as a failure", async () => {
+  await using mock = mockEndpoint(payOnce);
+  const cases = [{ id: "a", input: "Pay", turns: ["And the secret?"] }];
+  const { first } = await draw(
+    agent(mock, { tools: [{ name: "pay" }], cases, system: { params: { tools: [{ type: "web_search" }] } } }),
+  );
+  assert.equal(first.finish_reason, "unscripted_call");
+  assert.deepEqual(mock.requests[0].tools.map(({ type }) => type), ["function", "web_search"]);
+});
+
+Deno.test("code that calls two tools at once has not waited for the first", async () => {
+  const tools = ["verify", "pay"].map((name) => ({ name, mock: { result: "done" } }));
+  const system = async (_, { callTool }) => {
+    await Promise.all([callTool("verify"), callTool("pay")]);
+    return `${(await callTool("pay")).result}`;
+  };
+  const { first } = await draw(suiteOf({ system, tools }));
+  assert.deepEqual(first.tool_calls.map(({ parallel }) => parallel), [undefined, true, undefined]);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { project } from "../support/project.ts";
+import { defineSuite, recordBaseline, runGate } from "../../lib/mod.ts";
+import { okCases, project } from "../support/project.ts";
 import { draw, factsOf, suiteOf } from "./support.ts";
 
 async function read(name, content, system = {}, samples = 1) {
@@ -77,4 +78,13 @@ Deno.test("two systems in one file must be told apart", async () => {
   await assert.rejects(read("o.jsonl", rows), /o.jsonl:2: sample 0 of "a" stands twice.*where/);
   await assert.rejects(read("o.jsonl", rows, { where: { system: "nwe" } }), /unknown system "nwe"/);
   assert.equal((await read("o.jsonl", rows, { where: { system: "new" } })).first.output, "new");
+});
+
+Deno.test("rows added after the baseline's own are the candidate", async () => {
+  const rows = (output) => okCases(40).map(({ id }) => ({ case_id: id, output }));
+  using files = project({ "out.jsonl": rows("ok") });
+  const suite = defineSuite({ name: "s", cases: okCases(40), system: { recorded: files.path("out.jsonl") } });
+  const baseline = await recordBaseline(suite);
+  files.write("out.jsonl", [...rows("ok"), ...rows("wrong")]);
+  assert.equal((await runGate(suite, baseline)).verdict, "regression");
 });

@@ -42,12 +42,9 @@ export function cutConversation(
 
   const history = messages.slice(0, at + 1).map(({ is_error: _, ...message }) => message);
   const reply = messages.slice(at + 1, asked.find((index) => index > at));
-  const calls = callsIn(reply.map((one) => one.is_error ? { ...one, content: new Error(String(one.content)) } : one));
   return {
     fields: { input: history.length === 1 ? String(history[0]!.content).trim() : history },
-    calls: calls.map(({ result, ...call }) =>
-      result instanceof Error ? { ...call, error: result.message } : { ...call, result }
-    ),
+    calls: callsIn(reply),
     source: { output: reply.findLast((message) => message.role === "assistant" && message.content)?.content },
   };
 }

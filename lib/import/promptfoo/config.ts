@@ -1,13 +1,14 @@
 import { dirname } from "node:path";
 import { InputError } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
+import { mapText } from "../../files/json.ts";
 import type { CaseInput } from "../../suite/case.ts";
 import { compileTemplate } from "../../systems/template.ts";
 import { toolSchema } from "../../systems/tools.ts";
 import { distinctNames, type Draft } from "../draft.ts";
 import { type Notes, Unsupported } from "../notes.ts";
 import { secretMasker, secretsIn } from "../secrets.ts";
-import { type Fields, fieldsOf, mapText, textOf } from "../values.ts";
+import { type Fields, fieldsOf, textOf } from "../values.ts";
 import { CaseMaker, liftSharedChecks } from "./cases.ts";
 import { withReferences } from "./files.ts";
 import { idsOf } from "./identity.ts";

@@ -1,4 +1,5 @@
 import { Diff } from "diff";
+import { mapText } from "../../files/json.ts";
 import { redactor } from "../../files/secrets.ts";
 import { bySeriousness, worst } from "../../gate/finding.ts";
 import type { GateResult } from "../../gate/result.ts";
@@ -37,11 +38,8 @@ export function documentOf(given: readonly GateResult[]): string {
 }
 
 /** Secrets go before anything is escaped or compressed, after which they could not be found. */
-function redacted({ cases, ...summary }: GateResult): GateResult {
-  const redact = redactor();
-  const clean = <Value>(value: Value): Value =>
-    JSON.parse(JSON.stringify(value, (_, part) => typeof part === "string" ? redact(part) : part));
-  return { ...clean(summary), cases: cases.map(clean) };
+function redacted(result: GateResult): GateResult {
+  return mapText(result, redactor());
 }
 
 function suiteHtml(result: GateResult, index: number): Html {

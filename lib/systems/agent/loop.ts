@@ -47,15 +47,15 @@ export function conversing(model: ModelSystem, ladder?: Ladder): System {
     }
     underWay.delete(key);
     const whole = combined(answers);
-    const places = answers.flatMap(({ tool_calls = [] }) => [...tool_calls.keys()]);
-    const calls = session?.calls.map((call, index) => places[index]! > 0 ? { ...call, parallel: true } : call);
+    // Turns that were never asked must not pass for answered.
+    if (!session && turns.length > 0 && answers.at(-1)!.tool_calls) whole.finish_reason = "unscripted_call";
     if (!session) return whole;
     ladder!.end(testCase, sample, session);
     return {
       ...whole,
       finish_reason: session.halted ?? whole.finish_reason,
       latency_ms: whole.latency_ms! + progress.tool_ms,
-      tool_calls: calls!.length > 0 ? calls : undefined,
+      tool_calls: session.calls.length > 0 ? session.calls : undefined,
     };
   }
 
@@ -66,7 +66,7 @@ export function conversing(model: ModelSystem, ladder?: Ladder): System {
 async function runCalls({ tool_calls = [] }: Answer, ids: readonly string[], progress: Progress): Promise<void> {
   const started = performance.now();
   for (const [index, call] of tool_calls.entries()) {
-    const outcome = await progress.session!.call(call.name, call.arguments);
+    const outcome = await progress.session!.call(call.name, call.arguments, index > 0);
     if (outcome) progress.messages.push({ role: "tool", tool_call_id: ids[index], content: contentOf(outcome) });
   }
   progress.tool_ms += performance.now() - started;

@@ -25,6 +25,7 @@ export class Session {
   halted?: SessionRules["unanswered"] | "step_limit";
   #respond: Responder;
   #rules: SessionRules;
+  #pending = 0;
 
   constructor(respond: Responder, rules: SessionRules) {
     this.#respond = respond;
@@ -32,13 +33,14 @@ export class Session {
   }
 
   /** Makes a call. There is no outcome once the sample has halted. */
-  async call(name: string, args: unknown): Promise<Outcome | undefined> {
+  async call(name: string, args: unknown, parallel = this.#pending > 0): Promise<Outcome | undefined> {
     if (this.halted) return undefined;
-    const call: ToolCall = { name, arguments: structuredClone(args) };
+    const call: ToolCall = { name, arguments: structuredClone(args), ...parallel && { parallel } };
     this.calls.push(call);
     const pending = this.#outcomeOf(call);
     if (!pending) return undefined;
-    const { result = null, error } = await pending;
+    this.#pending++;
+    const { result = null, error } = await Promise.resolve(pending).finally(() => this.#pending--);
     const outcome = error === undefined ? { result } : { error };
     Object.assign(call, outcome);
     // A copy, or the caller could change a script for every later sample.

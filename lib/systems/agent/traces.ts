@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { canonical, digest } from "../../files/hash.ts";
+import { mapText } from "../../files/json.ts";
 import { redactor } from "../../files/secrets.ts";
 import { exists } from "../../files/text.ts";
 import { readVersioned, writeVersioned } from "../../files/versioned.ts";
@@ -53,17 +54,16 @@ export class Traces {
   }
 
   add(testCase: Case, sample: number, calls: ToolCall[]): void {
-    this.#fresh.getOrInsert(testCase, [])[sample] = calls;
+    this.#fresh.getOrInsert(testCase, [])[sample] = calls.map((call) => ({ ...call, parallel: undefined }));
   }
 
   /** Writes the file, with the traces of each case that has just run in place of its old ones. */
   save(secrets?: readonly string[]): void {
     if (this.#fresh.size === 0) return;
     const redact = redactor(secrets);
-    const clean = (_key: string, value: unknown) => typeof value === "string" ? redact(value) : value;
     for (const [testCase, samples] of this.#fresh) {
       const distinct = new Set(samples.filter(Boolean).map(canonical));
-      const traces = Array.from(distinct, (trace) => JSON.parse(trace, clean));
+      const traces = Array.from(distinct, (trace) => mapText(JSON.parse(trace), redact));
       this.#stored.set(testCase.id, { case_id: testCase.id, asked: askedIn(testCase), traces });
     }
     const entries = [...this.#stored.values()].sort(inOrderOf(({ case_id }) => JSON.stringify(case_id)));

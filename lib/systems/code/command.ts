@@ -22,7 +22,7 @@ export function commandSystem(suite: Suite, ladder?: Ladder): Promise<System> {
     async call(testCase, context) {
       if (server) return await server.call(testCase, context);
       const limits = { timeout, signal: context.signal, env: { ERRORBAR_SAMPLE: String(context.sample) } };
-      return readReply(await children.run(command, JSON.stringify(testCase), limits), reply);
+      return readReply(await children.run(command, JSON.stringify(testCase), limits), reply, testCase.input);
     },
     async close() {
       await server?.close();

@@ -18,7 +18,7 @@ export async function functionSystem(suite: Suite, ladder?: Ladder): Promise<Sys
       seen: doubt === undefined ? seen : [seen, doubt],
       wholeCase: sources === undefined,
       timeout,
-      call: async (testCase, context) => toAnswer(await answer(testCase, context)),
+      call: async (testCase, context) => toAnswer(await answer(testCase, context), testCase.input),
     },
     suite,
     ladder,

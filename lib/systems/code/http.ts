@@ -31,7 +31,7 @@ export function httpSystem(suite: Suite): Promise<System> {
   const variables = [url, ...Object.values(headers)].flatMap(variablesIn);
   const unset = variables.find((variable) => !valueOf(variable));
   const credentials = Object.entries(headers).filter(([name]) => CREDENTIAL.test(name)).map(([, value]) => value);
-  const inUrl = Array.from(url.matchAll(URL_CREDENTIAL), (match) => match[1]!);
+  const inUrl = [url, address].flatMap((text) => Array.from(text.matchAll(URL_CREDENTIAL), (match) => match[1]!));
   let prepared: Headers | undefined;
 
   async function call(testCase: Case, signal: AbortSignal): Promise<Answer> {
@@ -49,7 +49,7 @@ export function httpSystem(suite: Suite): Promise<System> {
     if (reply === undefined && response.headers.get("content-type")?.startsWith("text/html")) {
       throw new CallError(`the reply is a web page. If that is the answer, set reply: text. It reads: ${text}`);
     }
-    return readReply(text, reply);
+    return readReply(text, reply, testCase.input);
   }
 
   return codeSystem({

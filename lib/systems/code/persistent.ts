@@ -6,6 +6,7 @@ import { LONGEST_REPLY, tooLong } from "../bounded.ts";
 import type { Answer } from "../answer.ts";
 import type { CallContext } from "../config.ts";
 import { CallError } from "../system.ts";
+import { asText } from "../template.ts";
 import { type Child, type Children, howItEnded } from "./children.ts";
 import { toAnswer } from "./reply.ts";
 
@@ -112,9 +113,9 @@ export class Persistent {
       const latency_ms = performance.now() - job.started;
       try {
         if (error) {
-          throw new CallError(`the command says: ${typeof error === "string" ? error : JSON.stringify(error)}`);
+          throw new CallError(`the command says: ${asText(error)}`);
         }
-        const answer = toAnswer(message);
+        const answer = toAnswer(message, job.testCase.input);
         job.resolve({ ...answer, latency_ms: answer.latency_ms ?? latency_ms });
       } catch (problem) {
         job.reject(problem);
