@@ -82,8 +82,7 @@ export const profiles = () =>
 
 const grouped = (groups, size, profile) => ({
   name: `${groups} groups of ${size} that move together, ${profile}`,
-  // With four groups that seldom fail, the baseline may never show that they fail as one, and no interval can know.
-  targets: { ...RARELY_RED, ...(groups === 4 && { "rate covered": { least: 0.8 } }) },
+  targets: RARELY_RED,
   make: (random) => ({
     before: PROFILES[profile](groups, random).flatMap((rate) => range(size).map(() => rate)),
     group: (index) => `g${Math.floor(index / size)}`,
@@ -91,25 +90,22 @@ const grouped = (groups, size, profile) => ({
   }),
 });
 
-const shiftedRuns = (name, more, { cases, targets } = {}) =>
-  onReference(`shifted gate, ${name}`, { red: { most: 0.1 }, ...targets }, (_, random) => ({
+const shiftedRuns = (name, more, cases) =>
+  onReference(`shifted gate, ${name}`, { red: { most: 0.1 } }, (_, random) => ({
     luck: sharedShift(1),
     lasting: true,
     ...more(random),
   }), cases);
-
-/** So few runs often fail to show the shifts, and the interval then leaves them out. */
-const FEW_RUNS = { targets: { "change covered": { least: 0.9 } } };
 
 /** Cases that are not independent, and changes that are real but no worse. */
 export const dependence = () => [
   ...[[4, 25], [6, 15], [10, 10], [40, 5]].flatMap(([groups, size]) =>
     ["reference", "uniform", "all 0.95"].map((profile) => grouped(groups, size, profile))
   ),
-  shiftedRuns("5 runs", () => ({ runs: 5 }), FEW_RUNS),
-  shiftedRuns("3 runs", () => ({ runs: 3 }), FEW_RUNS),
+  shiftedRuns("5 runs", () => ({ runs: 5 })),
+  shiftedRuns("3 runs", () => ({ runs: 3 })),
   shiftedRuns("ten slices", (random) => overlapping(10, random)),
-  shiftedRuns("1,000 cases", () => ({}), { cases: 1000 }),
+  shiftedRuns("1,000 cases", () => ({}), 1000),
   onReference("neutral rewrite of 5 cases", RARELY_RED, tossing(5)),
   onReference("neutral rewrite of 10 cases, ten slices", RARELY_RED, (rates, random) => ({
     ...tossing(10)(rates, random),
