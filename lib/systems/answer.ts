@@ -93,7 +93,7 @@ function fromTranscript(
 }
 
 /** LangChain saves a message with a `type`, and perhaps with the rest under `data`. */
-function withRole(message: unknown): unknown {
+export function withRole(message: unknown): unknown {
   if (!isRecord(message) || "role" in message) return message;
   const role = ({ ai: "assistant", human: "user" } as Fields)[String(message.type)] ?? message.type;
   return { ...message, ...isRecord(message.data) && message.data, role };

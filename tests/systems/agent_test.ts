@@ -172,6 +172,10 @@ Deno.test("what a system did not do is not read into its reply", () => {
   }];
   const { output, tool_calls } = toAnswer({ messages: [...history, { role: "assistant", content: "" }] }, history);
   assert.deepEqual([output, tool_calls], ["", []]);
+  const echoed = [{ role: "assistant", tool_calls: [{ name: "refund" }] }, { role: "assistant", content: "Again" }];
+  for (const messages of [echoed, [...history, ...echoed], [...history, ...echoed, history[1]]]) {
+    assert.deepEqual(toAnswer({ messages }, history).tool_calls.map(({ name }) => name), ["refund"]);
+  }
   const failed = toAnswer({ messages: [history[0], { role: "tool", content: "declined", status: "error" }] });
   assert.equal(failed.tool_calls[0].error, "declined");
   assert.deepEqual(toAnswer({ output: "", retrieved: "['a' 'b']" }).retrieved, ["a", "b"]);

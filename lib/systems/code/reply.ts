@@ -4,7 +4,7 @@ import { valueAt } from "../../files/json.ts";
 import { tooDeep } from "../../files/limits.ts";
 import { isRecord } from "../../files/rows.ts";
 import { validate } from "../../files/validate.ts";
-import { type Answer, answerSchema, givenAnswerSchema } from "../answer.ts";
+import { type Answer, answerSchema, givenAnswerSchema, withRole } from "../answer.ts";
 import type { SystemConfig } from "../config.ts";
 import { isConversation } from "../prompt.ts";
 import { CallError } from "../system.ts";
@@ -30,8 +30,13 @@ export function toAnswer(value: unknown, input?: unknown): Answer {
 /** An agent may give back its whole state. What it was handed is not its own doing. */
 function withoutHistory(value: unknown, input: unknown): unknown {
   if (!isRecord(value) || !Array.isArray(value.messages) || !isConversation(input)) return value;
-  const asked = input.at(-1)!.content;
-  const at = value.messages.findLastIndex((message) => isRecord(message) && message.content === asked);
+  const { role, content } = input.at(-1)!;
+  const placesIn = (messages: readonly unknown[]) =>
+    messages.map(withRole).flatMap((one, at) =>
+      isRecord(one) && one.role === role && one.content === content ? at : []
+    );
+  // The same words may come again in a later turn.
+  const at = placesIn(value.messages).slice(0, placesIn(input).length).at(-1) ?? -1;
   return { ...value, messages: value.messages.slice(at + 1) };
 }
 
