@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../files/errors.ts";
-import { functionOrModule, oneOrMore, text } from "../files/fields.ts";
+import { functionOrModule, keepsDigits, LOST_DIGITS, oneOrMore, text } from "../files/fields.ts";
 import { isRecord } from "../files/rows.ts";
 import { strict } from "../files/validate.ts";
 import type { Case } from "../suite/case.ts";
@@ -133,6 +133,10 @@ export const checkSchema: z.ZodType<Check, CheckInput> = z.lazy(() =>
       const negated = keys?.find((key) => /^not[-_]/.test(key));
       const message = negated ? `to negate a check, write not: { ${negated.slice(4)}: … }` : "the check is empty";
       if (negated || keys?.length === 0) issues.push({ code: "custom", message, input: value });
+      // A schema may bound a value at 2^63, and inner checks come this way themselves.
+      if (!keepsDigits({ ...value, json_schema: null, not: null, extract: null })) {
+        issues.push({ code: "custom", message: LOST_DIGITS, input: value });
+      }
       return value;
     },
     strict(

@@ -1,7 +1,16 @@
 import * as z from "zod";
 
+/** False where digits were lost in reading, so that two long ids would pass for one. 6.022e23 has lost none. */
+export function keepsDigits(value: unknown): boolean {
+  if (typeof value === "object" && value !== null) return Object.values(value).every(keepsDigits);
+  return typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER ||
+    !/\.\d{13}/.test(value.toExponential());
+}
+
+export const LOST_DIGITS = "a number this long loses its last digits: put it in quotes, and use it as text";
+
 /** Text, which a spreadsheet or YAML may have turned into a number or a boolean. */
-export const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+export const text = z.union([z.string(), z.number(), z.boolean()]).refine(keepsDigits, LOST_DIGITS).transform(String);
 
 /** One value or several. */
 export function oneOrMore<Item extends z.ZodType>(

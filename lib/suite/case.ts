@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { checkSchema, jsonSchemaSchema } from "../checks/schema.ts";
-import { flag, fromCell, jsonCell, names, text } from "../files/fields.ts";
+import { flag, fromCell, jsonCell, keepsDigits, LOST_DIGITS, names, text } from "../files/fields.ts";
 import { plural, some } from "../files/words.ts";
 import { toolResultSchema } from "../systems/tools.ts";
 
@@ -24,7 +24,7 @@ const about = {
   group: text.optional(),
   /** The whole output, trimmed. */
   expected: text.optional(),
-  expected_json: jsonCell(z.json()).optional(),
+  expected_json: jsonCell(z.json().refine(keepsDigits, LOST_DIGITS)).optional(),
   /** A JSON Schema for the output, or the file that holds one. */
   schema: jsonCell(z.union([jsonSchemaSchema, z.string().min(1)])).optional(),
   /** For the judge. */

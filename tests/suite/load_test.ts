@@ -161,3 +161,14 @@ Deno.test("the hashed split is stable as cases are added, and keeps groups toget
   const groups = Map.groupBy(heldOut(okCases(200, (n) => ({ group: `g${n % 50}` }))), (testCase) => testCase.group);
   assert(groups.size > 0 && [...groups.values()].every((group) => group.length === 4));
 });
+
+Deno.test("a number that lost digits in reading is refused, where it would pass for its neighbours", async () => {
+  const long = "1234567890123456789";
+  const inCase = (field) => load({ "s.yaml": `${HEAD}cases: c.jsonl`, "c.jsonl": `{"id":"a","input":"x",${field}}` });
+  for (const field of [`"expected":${long}`, `"expected_json":[${long}]`, `"checks":[{"not":{"number":${long}}}]`]) {
+    await assert.rejects(inCase(field), /c\.jsonl:1: .*loses its last digits/);
+  }
+  assert.equal((await inCase(`"expected_json":6.022e23`)).cases[0].expected_json, 6.022e23);
+  assert.equal((await inCase(`"checks":[{"not":{"json_schema":{"maximum":${long}}}}]`)).cases.length, 1);
+  assert.equal((await load(`${HEAD}cases: [{ id: a, input: x, expected: ${long} }]`)).cases[0].expected, long);
+});
