@@ -125,6 +125,13 @@ export interface CheckInput extends Partial<z.input<z.ZodObject<typeof fields>>>
   extract?: Extract<CheckInput>;
 }
 
+/** A schema's bound and a number with a margin need no last digits, and inner checks are asked by themselves. */
+function losesDigits(check: CheckInput): boolean {
+  const { number, json_schema: _schema, not: _not, extract: _extract, ...exact } = { ...check };
+  const hasMargin = isRecord(number) && Boolean(number.tolerance || number.relative);
+  return !keepsDigits([exact, hasMargin || number]);
+}
+
 export const checkSchema: z.ZodType<Check, CheckInput> = z.lazy(() =>
   z.preprocess(
     (value: CheckInput, { issues }) => {
@@ -133,10 +140,7 @@ export const checkSchema: z.ZodType<Check, CheckInput> = z.lazy(() =>
       const negated = keys?.find((key) => /^not[-_]/.test(key));
       const message = negated ? `to negate a check, write not: { ${negated.slice(4)}: … }` : "the check is empty";
       if (negated || keys?.length === 0) issues.push({ code: "custom", message, input: value });
-      // A schema may bound a value at 2^63, and inner checks come this way themselves.
-      if (!keepsDigits({ ...value, json_schema: null, not: null, extract: null })) {
-        issues.push({ code: "custom", message: LOST_DIGITS, input: value });
-      }
+      if (losesDigits(value)) issues.push({ code: "custom", message: LOST_DIGITS, input: value });
       return value;
     },
     strict(

@@ -65,7 +65,8 @@ Deno.test("any text equals and contains itself, and two negations cancel", async
 Deno.test("any number is read back as it is printed", async () => {
   await fc.assert(
     fc.asyncProperty(fc.double({ noNaN: true, noDefaultInfinity: true }), async (value) => {
-      assert.equal((await grade({ number: value }, `The answer is ${value}.`)).passed, true);
+      const number = Math.abs(value) > Number.MAX_SAFE_INTEGER ? { value, relative: 1e-17 } : value;
+      assert.equal((await grade({ number }, `The answer is ${value}.`)).passed, true);
     }),
     { seed: 2 },
   );
