@@ -10,6 +10,7 @@ import { type Answer, givenAnswerSchema } from "./answer.ts";
 import { pricer } from "./price.ts";
 import { CallError, type System } from "./system.ts";
 
+const QUANTITY = /^(latency_m?s|cost_usd|\w+_tokens)$/;
 const rowSchema = z.object({ case_id: text, sample: amount.optional(), error: z.string().nullish() });
 
 /** Outputs made elsewhere. A case's samples are its rows in the order of their `sample` numbers, else of the file. */
@@ -17,6 +18,7 @@ export async function recordedSystem(suite: Suite): Promise<System> {
   const config = suite.system;
   const file = resolve(suite.folder, config.recorded!);
   const rows = selected(readRows(file, ["case_id", "id"]), config.where ?? {}, file);
+  refuseThousandsPoints(rows, file);
   const price = await pricer(config.model, config.price);
   // A table's empty cell is an empty output. With no output at all, a column is more likely misnamed than empty.
   const hasOutputs = rows.some(({ value }) => "output" in value || "messages" in value);
@@ -58,6 +60,16 @@ export async function recordedSystem(suite: Suite): Promise<System> {
       return answer instanceof CallError ? Promise.reject(answer) : Promise.resolve(answer);
     },
   };
+}
+
+/** Beside decimal commas, 1.500 is more likely fifteen hundred than the one and a half that it would be read as. */
+function refuseThousandsPoints(rows: readonly Row[], file: string): void {
+  const spells = (form: RegExp) => ({ value }: Row) =>
+    Object.entries(value).some(([name, cell]) => QUANTITY.test(name) && typeof cell === "string" && form.test(cell));
+  const grouped = rows.some(spells(/\d,\d/)) && rows.find(spells(/^\s*[1-9]\d{0,2}\.\d{3}\s*$/));
+  if (!grouped) return;
+  const cause = "a number has a point where others have a decimal comma: save them without thousands separators";
+  throw new InputError(cause, { file, line: grouped.line });
 }
 
 function isGradedElsewhere(checks: readonly object[]): boolean {

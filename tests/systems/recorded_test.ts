@@ -88,3 +88,9 @@ Deno.test("rows added after the baseline's own are the candidate", async () => {
   files.write("out.jsonl", [...rows("ok"), ...rows("wrong")]);
   assert.equal((await runGate(suite, baseline)).verdict, "regression");
 });
+
+Deno.test("a thousands point beside decimal commas is refused, not read as a decimal point", async () => {
+  const table = (first) => `case_id;output;latency_ms\na;x;${first}\na;y;1.500\n`;
+  await assert.rejects(read("o.csv", table("120,5")), /o\.csv:3: .*thousands separators/);
+  assert.equal((await read("o.csv", table("120.5"), {}, 2)).all[1].latency_ms, 1.5);
+});
