@@ -16,8 +16,9 @@ export function columnName(heading: string): string {
 
 /** Reads CSV or TSV. The header is the first row that names one of `keys`, and its separator is the table's. */
 export function readTable(file: string, keys: readonly string[], most = Infinity): Row[] {
-  const text = withoutPadding(readText(file), keys, file);
-  const { delimiter, index: headerIndex, cells } = findHeader(text, keys, file);
+  const saved = readText(file), header = findHeader(saved, keys, file);
+  const text = withoutPadding(saved, header);
+  const { delimiter, index: headerIndex, cells } = text === saved ? header : findHeader(text, keys, file);
   const names = cells.map(columnName);
   const rows: Row[] = [];
   let index = 0;
@@ -64,8 +65,7 @@ export function readTable(file: string, keys: readonly string[], most = Infinity
 }
 
 /** Where the header has a space after each separator, that space is part of the separator in every row. */
-function withoutPadding(text: string, keys: readonly string[], file: string): string {
-  const { delimiter, cells: [, ...rest] } = findHeader(text, keys, file);
+function withoutPadding(text: string, { delimiter, cells: [, ...rest] }: ReturnType<typeof findHeader>): string {
   if (rest.length === 0 || !rest.every((cell) => cell.startsWith(" "))) return text;
   return text.replace(new RegExp(`(?:([${delimiter}]) *|^)("[^"]*(?:""[^"]*)*")?`, "gm"), "$1$2");
 }
