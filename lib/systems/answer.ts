@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
 import { type Fields, isRecord } from "../files/rows.ts";
-import { callsIn, parseArguments, textOf } from "./transcript.ts";
+import { argumentsOf, callsIn, textOf } from "./transcript.ts";
 
 /** A message of a conversation. Fields that a provider adds are kept, since some must be sent back. */
 export const messageSchema = z.looseObject({ role: z.string(), content: z.unknown().optional() });
+
+const messagesSchema = z.array(messageSchema);
 
 const toolCallSchema = z.object({
   name: z.string(),
@@ -68,10 +70,9 @@ export function combined(answers: readonly Answer[]): Answer {
 const givenToolCall = z.preprocess((given) => {
   if (!isRecord(given)) return { name: given, arguments: {} };
   const call = isRecord(given.function) ? { ...given, ...given.function } : given;
-  // LangChain says `args`, Anthropic `input`, and Vercel's AI SDK `toolName`.
-  const args = parseArguments(call.arguments ?? call.args ?? call.input);
   const error = call.error ? typeof call.error === "string" ? call.error : JSON.stringify(call.error) : undefined;
-  return { ...call, name: call.name ?? call.toolName, arguments: args, error };
+  // Vercel's AI SDK says `toolName`.
+  return { ...call, name: call.name ?? call.toolName, arguments: argumentsOf(call), error };
 }, toolCallSchema);
 
 /** The last word and the tool calls of a conversation. Beside an output, what precedes the last question is history. */
@@ -80,7 +81,7 @@ function fromTranscript(
   refuse: (message: string) => void,
 ): Partial<Answer> | undefined {
   const listed = fromCell(given);
-  const all = z.array(messageSchema).safeParse(Array.isArray(listed) ? listed.map(withRole) : listed).data ?? [];
+  const all = messagesSchema.safeParse(Array.isArray(listed) ? listed.map(withRole) : listed).data ?? [];
   if (all.length === 0 && /tool_(call|use)/.test(JSON.stringify(given))) {
     refuse("messages: they hold tool calls, and are no JSON list of objects that each have a role");
   }

@@ -1,6 +1,6 @@
 import { fromCell } from "../files/fields.ts";
 import { tooDeep } from "../files/limits.ts";
-import { isRecord } from "../files/rows.ts";
+import { type Fields, isRecord } from "../files/rows.ts";
 import type { Message, ToolCall } from "./answer.ts";
 
 /** Room for what a baseline wraps around an answer, so that whatever is accepted can be read back from it. */
@@ -21,6 +21,11 @@ export function textOf(content: unknown): string {
   return content.filter(isText).map((part) => part.text).join("");
 }
 
+/** OpenAI says `arguments`, LangChain `args` and Anthropic `input`. */
+export function argumentsOf(call: Fields): unknown {
+  return parseArguments(call.arguments ?? call.args ?? call.input);
+}
+
 /** The tool calls of a conversation as OpenAI, LangChain or Anthropic spell it, each with its result. */
 export function callsIn(messages: readonly Message[]): ToolCall[] {
   const calls: ToolCall[] = [];
@@ -30,8 +35,8 @@ export function callsIn(messages: readonly Message[]): ToolCall[] {
     const made = [...[message.tool_calls].flat().filter(isRecord), ...message.tool_calls ? [] : blocks("tool_use")];
     if (message.role === "assistant" && made.length > 0) {
       waiting = made.map((given, index) => {
-        const { name, args, input, arguments: text } = isRecord(given.function) ? given.function : given;
-        const call = { name: String(name), arguments: parseArguments(text ?? args ?? input) };
+        const fields = isRecord(given.function) ? given.function : given;
+        const call = { name: String(fields.name), arguments: argumentsOf(fields) };
         return { id: given.id, call: index > 0 ? { ...call, parallel: true } : call };
       });
       calls.push(...waiting.map(({ call }) => call));
