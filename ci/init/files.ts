@@ -1,7 +1,7 @@
 // The files that `init` offers, by their paths in the project.
-import { globSync } from "node:fs";
 import { join, posix } from "node:path";
 import { HOME } from "../support/invocation.ts";
+import { notebooksIn } from "../support/jupyter.ts";
 import type { Route } from "./route.ts";
 
 export type Files = Record<string, string>;
@@ -55,7 +55,7 @@ export function notebookFiles(suite: string): Files {
     return cell.cell_type === "code" ? { ...cell, source, outputs: [], execution_count: null } : cell;
   };
   const notebooks = Object.fromEntries(
-    globSync("notebooks/*.ipynb", { cwd: HOME }).sort().map((name) => {
+    notebooksIn(HOME).map((name) => {
       const notebook: { cells: Cell[] } = JSON.parse(Deno.readTextFileSync(join(HOME, name)));
       const cells = notebook.cells.filter((cell) => !cell.metadata?.tags?.includes("example")).map(own);
       return [name.replaceAll("\\", "/"), `${JSON.stringify({ ...notebook, cells }, null, 1)}\n`];

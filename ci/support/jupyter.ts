@@ -1,14 +1,12 @@
 import { globSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
-import { exists, jupyter } from "../../lib/mod.ts";
+import { relative } from "node:path";
+import { jupyter } from "../../lib/mod.ts";
 import { warn } from "./output.ts";
+import { nearestFolder } from "./project.ts";
 
-/** The nearest folder with notebooks, from where the user stands up to the top of the repository. Else where they stand. */
+/** The nearest folder with notebooks. */
 export function projectRoot(): string {
-  for (let folder = Deno.cwd();; folder = dirname(folder)) {
-    if (notebooksIn(folder).length > 0) return folder;
-    if (exists(join(folder, ".git")) || folder === dirname(folder)) return Deno.cwd();
-  }
+  return nearestFolder((folder) => notebooksIn(folder).length > 0);
 }
 
 /** A project's notebooks in order, relative to it. */
