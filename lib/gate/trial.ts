@@ -70,7 +70,7 @@ async function regrade({ samples, latency_ms }: BaselineCase, grader: CaseGrader
     // Only the user's own function can tell apart two samples that differ in latency alone.
     if (grader.revision === null || !latest.has(sample)) {
       const { reason: _, valid_structure: _structure, valid_tool_calls: _calls, ...answer } = sample;
-      const anew = await grader.grade({ ...answer, latency_ms: latency_ms[index] ?? undefined });
+      const anew = await grader.grade(timed(answer, latency_ms[index]));
       latest.set(sample, { ...anew, grades: undefined, latency_ms: undefined });
     }
     graded.push(latest.get(sample)!);

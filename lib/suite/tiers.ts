@@ -27,6 +27,11 @@ export function tierNames(suite: Suite): string[] {
   return Object.keys({ ...STANDARD, ...suite.tiers });
 }
 
+/** The tiers that two suites both have, in the order of the first. */
+export function sharedTiers(one: Suite, other: Suite): string[] {
+  return tierNames(one).filter((name) => tierNames(other).includes(name));
+}
+
 export function tierOf(suite: Suite, name = "pr"): Tier {
   if (!tierNames(suite).includes(name)) throw new InputError(unknownName("tier", name, tierNames(suite)));
   const usualRung = suite.tiers.pr?.rung ?? "mock";

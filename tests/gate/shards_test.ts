@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { digest } from "../../lib/files/hash.ts";
+import { fractionOf } from "../../lib/files/hash.ts";
 import { defineSuite, drawShard, mergeShards, recordBaseline, runGate } from "../../lib/mod.ts";
 import { scene } from "../judge/scene.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
@@ -11,7 +11,7 @@ function simulated(world, more = {}) {
   const asked = [];
   const system = ({ id }, { sample }) => {
     asked.push(`${id} ${sample}`);
-    const chance = parseInt(digest([world.seed, id, sample]).slice(0, 8), 16) / 2 ** 32;
+    const chance = fractionOf([world.seed, id, sample]);
     return { output: chance < world.rate(Number(id.slice(1))) ? "ok" : "bad", latency_ms: 10, cost_usd: 0.01 };
   };
   const cases = okCases(40, (index) => ({ tags: [index < 2 ? "safety" : "rest"], holdout: index >= 36 }));

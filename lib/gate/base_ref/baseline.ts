@@ -5,7 +5,7 @@ import { caseRevision, type Suite } from "../../suite/suite.ts";
 import { casesOf, tierOf } from "../../suite/tiers.ts";
 import type { Baseline } from "../baseline.ts";
 import type { Finding } from "../finding.ts";
-import { compareBaselines } from "./moved.ts";
+import { compareBaselines, coveredBy } from "./moved.ts";
 import { review } from "./wording.ts";
 
 /** The base's baseline, and the one that the change would put in its place. */
@@ -41,9 +41,8 @@ export function comparable(suite: Suite, { trusted, own }: Baselines, tier: stri
 
 /** Whether a baseline has most of a tier's cases, so that recording again would mend nothing. */
 export function coversMost(suite: Suite, baseline: Baseline | null, tier: string): boolean {
-  const revisions = new Map(baseline?.cases.map((entry) => [entry.id, entry.revision]));
   const cases = casesOf(suite, tierOf(suite, tier));
-  return cases.filter((one) => revisions.get(one.id) === caseRevision(suite, one)).length * 2 >= cases.length;
+  return coveredBy(baseline, suite, cases).length * 2 >= cases.length;
 }
 
 /** A rewritten baseline has no say in this verdict, but once merged it sets the bar for every later one. */

@@ -4,7 +4,7 @@ import { canonical, digest } from "../../files/hash.ts";
 import { moduleFile } from "../../files/module.ts";
 import type { Case } from "../../suite/case.ts";
 import { caseRevision, checksOf, isCritical, riskOf, samplesPerRun, type Suite } from "../../suite/suite.ts";
-import { casesOf, tierNames, tierOf } from "../../suite/tiers.ts";
+import { casesOf, sharedTiers, tierOf } from "../../suite/tiers.ts";
 import { fileHash } from "../../systems/sources.ts";
 import type { Finding } from "../finding.ts";
 import { aboutCases } from "./wording.ts";
@@ -68,7 +68,7 @@ function checkDigests(suite: Suite): (testCase: Case) => Set<string> {
 /** The base's cases that some tier of both suites no longer selects. */
 function leftTiers(base: Suite, suite: Suite): Set<Case> {
   return new Set(
-    tierNames(base).filter((name) => tierNames(suite).includes(name)).flatMap((name) => {
+    sharedTiers(base, suite).flatMap((name) => {
       const kept = new Set(casesOf(suite, tierOf(suite, name)).map((testCase) => testCase.id));
       return casesOf(base, tierOf(base, name)).filter((testCase) => !kept.has(testCase.id));
     }),

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { toJsonLines } from "../../files/rows.ts";
 import { writeWhole } from "../../files/text.ts";
+import type { Case } from "../../suite/case.ts";
 import { caseRevision, type Suite } from "../../suite/suite.ts";
 import { baselineCasesOf, tierOf } from "../../suite/tiers.ts";
 import { type Baseline, timed } from "../baseline.ts";
@@ -13,9 +14,7 @@ export async function compareBaselines(
   { before, after }: Record<"before" | "after", Baseline>,
   tier = "pr",
 ): Promise<GateResult | undefined> {
-  const revisions = new Map(after.cases.map((entry) => [entry.id, entry.revision]));
-  const cases = baselineCasesOf(suite, tierOf(suite, tier))
-    .filter((testCase) => revisions.get(testCase.id) === caseRevision(suite, testCase));
+  const cases = coveredBy(after, suite, baselineCasesOf(suite, tierOf(suite, tier)));
   if (cases.length === 0) return undefined;
 
   const folder = Deno.makeTempDirSync({ prefix: "errorbar-" });
@@ -32,6 +31,12 @@ export async function compareBaselines(
   } finally {
     Deno.removeSync(folder, { recursive: true });
   }
+}
+
+/** Those of some cases that a baseline holds as they now stand. */
+export function coveredBy(baseline: Baseline | null, suite: Suite, cases: readonly Case[]): Case[] {
+  const revisions = new Map(baseline?.cases.map((entry) => [entry.id, entry.revision]));
+  return cases.filter((testCase) => revisions.get(testCase.id) === caseRevision(suite, testCase));
 }
 
 function* rowsOf({ cases }: Baseline): Generator<object> {

@@ -6,7 +6,7 @@ import { exists, readText } from "../../files/text.ts";
 import { calibrationPath } from "../../judge/exhibit.ts";
 import { STORE_FILE } from "../../run/store.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { tierNames } from "../../suite/tiers.ts";
+import { sharedTiers } from "../../suite/tiers.ts";
 import { tracesPath } from "../../systems/agent/traces.ts";
 import { fileHash } from "../../systems/sources.ts";
 import { baselinePath } from "../baseline.ts";
@@ -28,7 +28,7 @@ export async function recordFindings(base: Suite, suite: Suite, options: GateOpt
     const [was, is] = [base, suite].map((side) => fileOf(side) && resolve(side.folder, fileOf(side)!));
     return mode !== "live" && is !== undefined && differ(was, is);
   };
-  const otherBaselines = tierNames(base).filter((name) => tierNames(suite).includes(name))
+  const otherBaselines = sharedTiers(base, suite)
     .filter((name) => baselinePath(base, name) !== baselinePath(base, tier) && exists(baselinePath(base, name)));
   const findings: [when: unknown, rule: string, message: string][] = [
     [

@@ -2,7 +2,7 @@ import { canonical } from "../../files/hash.ts";
 import { some } from "../../files/words.ts";
 import type { Budget, Policy } from "../../suite/schema.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { type Tier, tierNames, tierOf } from "../../suite/tiers.ts";
+import { sharedTiers, type Tier, tierNames, tierOf } from "../../suite/tiers.ts";
 import type { Finding } from "../finding.ts";
 import { aboutCases, review } from "./wording.ts";
 
@@ -21,10 +21,11 @@ export function holdRules(base: Suite, suite: Suite): { suite: Suite; findings: 
   const loosened = differences(policy, suite.policy);
 
   const tiers = { ...suite.tiers };
-  const removed = tierNames(base).filter((name) => !tierNames(suite).includes(name));
+  const shared = sharedTiers(base, suite);
+  const removed = tierNames(base).filter((name) => !shared.includes(name));
   // The suite's budget is every tier's, so one edit can show in several.
   const weakened = new Map<string, string[]>();
-  for (const name of tierNames(base).filter((name) => !removed.includes(name))) {
+  for (const name of shared) {
     const [was, is] = [tierOf(base, name), tierOf(suite, name)];
     const held = stricterTier(was, is);
     tiers[name] = { ...tiers[name], ...held };

@@ -3,7 +3,6 @@ import { readDocument } from "../../files/document.ts";
 import { InputError } from "../../files/errors.ts";
 import { LIMITS } from "../../files/limits.ts";
 import { isRecord, readRows } from "../../files/rows.ts";
-
 import { asText } from "../../systems/template.ts";
 import type { Notes } from "../notes.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";

@@ -2,7 +2,7 @@ import { basename, extname } from "node:path";
 import * as z from "zod";
 import { InputError, unknownName } from "../../files/errors.ts";
 import { oneOrMore, text } from "../../files/fields.ts";
-import { readRows, type Row } from "../../files/rows.ts";
+import { keysOf, readRows, type Row } from "../../files/rows.ts";
 import { strict, validate } from "../../files/validate.ts";
 import type { SuiteDefinition } from "../../suite/schema.ts";
 import { buildSuite, checksOf, type Suite } from "../../suite/suite.ts";
@@ -73,8 +73,8 @@ function idOf({ value, line }: Row, file: string): string {
 function asSpelt([column, wanted]: Condition, rows: readonly Row[], file: string): Condition {
   const found = [...new Set(rows.filter((row) => column in row.value).map((row) => String(row.value[column])))];
   if (found.length === 0) {
-    const columns = new Set(rows.flatMap((row) => Object.keys(row.value)));
-    throw new InputError(`where: ${unknownName("column", column, [...columns])}`, { file });
+    const columns = keysOf(rows.map((row) => row.value));
+    throw new InputError(`where: ${unknownName("column", column, columns)}`, { file });
   }
   const spellings = Map.groupBy(found, plain);
   const absent = wanted.find((value) => !spellings.has(plain(value)));
