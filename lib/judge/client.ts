@@ -1,4 +1,3 @@
-import { Sampler, type SamplerOptions } from "../run/sampler.ts";
 import type { Case } from "../suite/case.ts";
 import type { Endpoint } from "../systems/endpoint.ts";
 import { modelSystem } from "../systems/model.ts";
@@ -6,7 +5,6 @@ import { type Attempt, CallError, type System } from "../systems/system.ts";
 import type { Question } from "./prompt.ts";
 import { readReply } from "./reply.ts";
 
-const LOSSES_IN_A_ROW = 12;
 const REFUSES_SCHEMA = /response[_ ]format|json_schema|structured output|grammar|guided/i;
 const CUT_SHORT: Record<string, string> = {
   length: "the reply is cut off at the token limit",
@@ -55,22 +53,4 @@ export function judgeSystem(endpoint: Endpoint): System {
       return answer;
     },
   };
-}
-
-/** A sampler that goes on past the few outputs that a judge cannot grade, and still gives up on one that grades none. */
-export function patientSampler(judge: System, options: SamplerOptions): Sampler {
-  let lostBeforeLastAnswer = 0;
-  const sampler: Sampler = new Sampler({
-    ...judge,
-    async answer(call, attempt) {
-      const { failures } = sampler;
-      if (failures.length - lostBeforeLastAnswer >= LOSSES_IN_A_ROW) {
-        throw new CallError(failures.at(-1)!.message, "fatal");
-      }
-      const answer = await judge.answer(call, attempt);
-      lostBeforeLastAnswer = failures.length;
-      return answer;
-    },
-  }, { ...options, tolerant: true });
-  return sampler;
 }

@@ -1,16 +1,19 @@
 import { resolve } from "node:path";
 import type { RunOptions } from "../run/options.ts";
 import { Recording } from "../run/recording.ts";
-import type { Sampler } from "../run/sampler.ts";
+import { Sampler } from "../run/sampler.ts";
 import type { Store } from "../run/store.ts";
 import { sum } from "../stats/moments.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { System } from "../systems/system.ts";
-import { callFor, judgeSystem, patientSampler } from "./client.ts";
+import { callFor, judgeSystem } from "./client.ts";
 import { briefOf, type Exhibit, judgeOf } from "./exhibit.ts";
 import { questionFor } from "./prompt.ts";
 import { readReply } from "./reply.ts";
 import type { JudgeConfig, Vote } from "./schema.ts";
+
+/** Goes on past the few outputs in a row that a judge cannot grade, and still gives up on one that grades none. */
+const PATIENCE = 12;
 
 export interface PanelOptions extends Omit<RunOptions, "store"> {
   store?: Store;
@@ -92,7 +95,12 @@ export class Panel {
     const fresh = !this.replays && (asking.fresh ?? this.#options.fresh);
     const { store, concurrency, mode, signal, onProgress, retryMs, handover } = this.#options;
     const options = { store, concurrency, mode, signal, onProgress, retryMs, fresh, recording: this.#recording };
-    const sampler = patientSampler(this.#systems[seat]!, { ...options, handover, purpose: "judge" });
+    const sampler = new Sampler(this.#systems[seat]!, {
+      ...options,
+      handover,
+      purpose: "judge",
+      lossesInARow: PATIENCE,
+    });
     this.#samplers.push(sampler);
     const questions = exhibits.map(({ testCase, texts }) => questionFor(this.config.rubric, briefOf(testCase), texts));
     const ids = exhibits.map(({ id }) => [id, `judge ${seat + 1}`, asking.occasion].filter(Boolean).join(" "));

@@ -11,7 +11,6 @@ import { inPool } from "./pool.ts";
 import type { Recording } from "./recording.ts";
 import type { Store } from "./store.ts";
 
-/** With this many samples lost and no answer between them, the endpoint is down and the rest is not tried. */
 const LOSSES_IN_A_ROW = 3;
 
 /** One sample to draw. */
@@ -32,8 +31,8 @@ export interface SamplerOptions extends Omit<RunOptions, "store"> {
   budget?: Budget;
   /** Ends the run at the first answer for which it is true. */
   stopAt?(answer: Answer): boolean;
-  /** Whether a sample that is lost leaves the others worth drawing, however many are. */
-  tolerant?: boolean;
+  /** With this many samples lost and no call answered between them, the system is down. Default: 3. */
+  lossesInARow?: number;
 }
 
 /** Draws samples of one system: from its recording, else the cache, else the system. */
@@ -51,6 +50,7 @@ export class Sampler {
   #options: SamplerOptions;
   #caller: Caller;
   #recording?: Recording;
+  #losses = 0;
   #used = { calls: 0, dollars: 0, since: performance.now() };
 
   constructor(readonly system: System, options: SamplerOptions) {
@@ -100,13 +100,12 @@ export class Sampler {
     phase: string,
     grade?: (answer: Answer, job: Given) => Promise<Value>,
   ): Promise<Drawn<Value>[]> {
-    const { signal, onProgress, fresh } = this.#options;
+    const { signal, onProgress, fresh, lossesInARow = LOSSES_IN_A_ROW } = this.#options;
     signal?.throwIfAborted();
     if (fresh) this.cache?.forget(jobs.filter((job) => job.sample === 0).map((job) => this.keyOf(job.testCase)));
     const drawn: Drawn<Value>[] = jobs.map(() => "failed");
     const dollarsBefore = this.#used.dollars;
     let done = 0;
-    let losses = 0;
     let crash: { error: unknown } | undefined;
     const halt = (error: unknown) => {
       crash ??= { error };
@@ -118,12 +117,11 @@ export class Sampler {
       try {
         const answer = await this.#drawOne(jobs[index]!);
         drawn[index] = grade && typeof answer !== "string" ? await grade(answer, jobs[index]!) : answer as Drawn<Value>;
-        losses = 0;
       } catch (error) {
         if (!(error instanceof CallError)) return halt(error);
         if (error === this.stopped) return;
         this.failures.push({ case_id: jobs[index]!.testCase.id, message: error.message });
-        const down = ++losses >= LOSSES_IN_A_ROW && !this.system.available && !this.#options.tolerant;
+        const down = ++this.#losses >= lossesInARow && !this.system.available;
         if (error.kind === "fatal" || down) this.#stop(error);
       }
       onProgress?.({ phase, done: ++done, total: jobs.length });
@@ -158,6 +156,7 @@ export class Sampler {
     if (!answer) {
       const request = this.system.request(testCase);
       answer = handed?.answer ?? await this.#caller.call(testCase, request, sample);
+      if (!handed) this.#losses = 0;
       if (!called) this.counts.cached++;
       else if (!this.system.available) {
         this.counts.calls++;

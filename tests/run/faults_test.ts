@@ -91,6 +91,16 @@ Deno.test("an endpoint that is down or always limited is given up on after the s
   }
 });
 
+Deno.test("cached samples between the lost ones are no sign that the endpoint is up", async () => {
+  await using demo = await trustedSuite({ runs: 1, cases: okCases(400) });
+  await demo.gate();
+  demo.mock.reply = () => new Response("", { status: 503 });
+  demo.mock.requests.length = 0;
+  const cases = okCases(400, (n) => n % 4 === 0 ? { input: "edited" } : {});
+  assert.equal((await demo.gate({ cases }, { concurrency: 1 })).verdict, "infra");
+  assert.equal(demo.mock.requests.length, 15);
+});
+
 Deno.test("Retry-After is waited out, the wait is no latency, and one of an hour is not waited for", async () => {
   await using demo = await trustedSuite({ runs: 1, cases: okCases(1) });
   const times = [];
