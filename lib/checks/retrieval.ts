@@ -1,7 +1,7 @@
 import { InputError } from "../files/errors.ts";
 import { names } from "../files/fields.ts";
 import { quoteAll } from "../files/json.ts";
-import { isRecord } from "../files/rows.ts";
+import { isRecord } from "../files/values.ts";
 import type { Case } from "../suite/case.ts";
 import type { Answer } from "../systems/answer.ts";
 import { fail, type Makers, type Observation, pass } from "./grade.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { messageOf } from "../files/errors.ts";
 import { functionOrModule, keepsDigits, LOST_DIGITS, oneOrMore, text } from "../files/fields.ts";
-import { isRecord } from "../files/rows.ts";
 import { strict } from "../files/validate.ts";
+import { isRecord } from "../files/values.ts";
 import type { Case } from "../suite/case.ts";
 import type { Answer } from "../systems/answer.ts";
 import { toRegExp } from "./pattern.ts";

@@ -1,6 +1,6 @@
 import { InputError } from "../files/errors.ts";
 import { quote } from "../files/json.ts";
-import { isRecord } from "../files/rows.ts";
+import { isRecord } from "../files/values.ts";
 import type { Answer } from "../systems/answer.ts";
 import { fail, type Makers, type Observation, pass, type Workshop } from "./grade.ts";
 

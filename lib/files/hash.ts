@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { isRecord } from "./rows.ts";
+import { isRecord } from "./values.ts";
 
 /** JSON with every object's keys in order, so that equal values give equal text. A function stands for its source. */
 export function canonical(value: unknown): string {

@@ -1,4 +1,4 @@
-import { isRecord } from "./rows.ts";
+import { isRecord } from "./values.ts";
 
 const QUOTED_CHARACTERS = 80;
 

@@ -4,8 +4,7 @@ import { InputError, messageOf } from "./errors.ts";
 import { LIMITS, tooDeep } from "./limits.ts";
 import { readTable } from "./table.ts";
 import { readLines } from "./text.ts";
-
-export type Fields = Record<string, unknown>;
+import { type Fields, isRecord } from "./values.ts";
 
 /** One record of a file. In a table every value is text, and empty cells are left out. */
 export interface Row {
@@ -68,16 +67,4 @@ export function* jsonLines(file: string): Generator<Row> {
 /** Records as the lines of a JSONL file. */
 export function* toJsonLines(rows: Iterable<object>): Generator<string> {
   for (const row of rows) yield `${JSON.stringify(row)}\n`;
-}
-
-/** Whether a value is an object with named fields. */
-export function isRecord(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** Every key that some record has, in order of appearance. */
-export function keysOf(records: readonly object[]): string[] {
-  const keys = new Set<string>();
-  for (const record of records) for (const key in record) keys.add(key);
-  return [...keys];
 }

@@ -4,6 +4,7 @@ import { InputError, messageOf } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
 import { toJsonLines } from "../files/rows.ts";
 import { exists, writeWhole } from "../files/text.ts";
+import type { Fields } from "../files/values.ts";
 import { some } from "../files/words.ts";
 import { baselinePath, writeBaseline } from "../gate/baseline.ts";
 import { recordBaseline } from "../gate/record.ts";
@@ -12,7 +13,7 @@ import type { CaseInput } from "../suite/case.ts";
 import { loadSuite } from "../suite/load.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Row } from "./column.ts";
-import { type Fields, slug } from "./values.ts";
+import { slug } from "./slug.ts";
 
 export type RecordedRow = Row & { case_id: string; sample: number };
 

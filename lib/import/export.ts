@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import { readDocument } from "../files/document.ts";
 import { jsonLines } from "../files/rows.ts";
 import { readText } from "../files/text.ts";
-import { parsePythonJson } from "./values.ts";
+import { parsePythonJson } from "./python_json.ts";
 
 /** Reads what another tool wrote: JSON, JSON lines as a list, or YAML. */
 export function readExport(file: string): unknown {

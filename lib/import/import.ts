@@ -3,6 +3,7 @@ import { InputError } from "../files/errors.ts";
 import { mapText } from "../files/json.ts";
 import { toJsonLines } from "../files/rows.ts";
 import { exists, writeWhole } from "../files/text.ts";
+import { fieldsOf, textOf } from "../files/values.ts";
 import { plural } from "../files/words.ts";
 import { type Column, type Counts, countsOf } from "./column.ts";
 import { type Draft, requireAbsent, writeDrafts } from "./draft.ts";
@@ -14,7 +15,7 @@ import { configDrafts, isConfig } from "./promptfoo/config.ts";
 import { promptfooResults, resultsIn } from "./promptfoo/results.ts";
 import { outputsOf, runDrafts, type SkipOptions } from "./runs.ts";
 import { secretMasker, secretsIn } from "./secrets.ts";
-import { fieldsOf, slug, textOf } from "./values.ts";
+import { slug } from "./slug.ts";
 
 export interface ImportOptions extends ScoreOptions, SkipOptions {
   /** The suite's name. Default: from the config's description or the Inspect task. */

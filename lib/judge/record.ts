@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { readDocument } from "../files/document.ts";
 import { canonical } from "../files/hash.ts";
-import { isRecord } from "../files/rows.ts";
 import { exists, writeWhole } from "../files/text.ts";
 import { requireVersion, validate } from "../files/validate.ts";
+import { isRecord } from "../files/values.ts";
 import type { Calibration } from "./calibration.ts";
 import { type JudgeConfig, judgeIdentity } from "./schema.ts";
 

@@ -1,5 +1,5 @@
 import { InputError, unknownName } from "../files/errors.ts";
-import { type Fields, keysOf } from "../files/rows.ts";
+import { type Fields, keysOf } from "../files/values.ts";
 import { cell, type Entry, type Opinion } from "./tables.ts";
 
 /** Everything that a calibration reads. Items only add columns, such as text, length and tags. */

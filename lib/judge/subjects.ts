@@ -1,5 +1,5 @@
 import { fractionOf } from "../files/hash.ts";
-import type { Fields } from "../files/rows.ts";
+import type { Fields } from "../files/values.ts";
 import { characters } from "../files/words.ts";
 import { cellValues, type Sheets, unknownColumn } from "./select.ts";
 import { cell, type Opinion } from "./tables.ts";

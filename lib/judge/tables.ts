@@ -1,5 +1,6 @@
 import { InputError, misspelt, type Place } from "../files/errors.ts";
-import { type Fields, keysOf, readRows, type Row } from "../files/rows.ts";
+import { readRows, type Row } from "../files/rows.ts";
+import { type Fields, keysOf } from "../files/values.ts";
 import { type Value, valueOf } from "./values.ts";
 
 /** Rows of labels, verdicts or items, from a file or from code. */

@@ -1,5 +1,5 @@
 import { InputError } from "../files/errors.ts";
-import { keysOf } from "../files/rows.ts";
+import { keysOf } from "../files/values.ts";
 import { groupsOf } from "../stats/agreement/estimate.ts";
 import { cell, type Opinion } from "./tables.ts";
 import { TIE } from "./values.ts";

@@ -1,8 +1,9 @@
 import { InputError, mistyped, unknownName } from "../files/errors.ts";
 import { LIMITS, tooDeep } from "../files/limits.ts";
 import { fromCell } from "../files/fields.ts";
-import { isRecord, isTable, readRows } from "../files/rows.ts";
+import { isTable, readRows } from "../files/rows.ts";
 import { type Locator, validate } from "../files/validate.ts";
+import { isRecord } from "../files/values.ts";
 import { isConversation } from "../systems/prompt.ts";
 import { type Case, caseSchema } from "./case.ts";
 

@@ -3,9 +3,9 @@ import { basename, dirname, join, resolve } from "node:path";
 import { type Document, readDocument } from "../files/document.ts";
 import { InputError } from "../files/errors.ts";
 import { importExport, SCRIPT } from "../files/module.ts";
-import { isRecord } from "../files/rows.ts";
 import { exists } from "../files/text.ts";
 import type { Locator } from "../files/validate.ts";
+import { isRecord } from "../files/values.ts";
 import { buildSuite, type Suite } from "./suite.ts";
 
 const IN_FOLDER = "suite.{yaml,yml,json,ts}";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
-import { type Fields, isRecord } from "../files/rows.ts";
+import { type Fields, isRecord } from "../files/values.ts";
 import { argumentsOf, callsIn, textOf } from "./transcript.ts";
 
 /** A message of a conversation. Fields that a provider adds are kept, since some must be sent back. */

@@ -1,5 +1,5 @@
 import { digest } from "../files/hash.ts";
-import { isRecord } from "../files/rows.ts";
+import { isRecord } from "../files/values.ts";
 import { inOrderOf } from "../files/words.ts";
 import type { Case } from "../suite/case.ts";
 import type { Message } from "./answer.ts";

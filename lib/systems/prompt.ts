@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { Place } from "../files/errors.ts";
-import { isRecord } from "../files/rows.ts";
 import { readText } from "../files/text.ts";
 import type { Locator } from "../files/validate.ts";
+import { isRecord } from "../files/values.ts";
 import type { Case } from "../suite/case.ts";
 import type { Message } from "./answer.ts";
 import type { SystemConfig } from "./config.ts";

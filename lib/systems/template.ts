@@ -1,6 +1,6 @@
 import { Liquid, toValue } from "liquidjs";
 import { InputError, messageOf, type Place, unknownName } from "../files/errors.ts";
-import { isRecord } from "../files/rows.ts";
+import { isRecord } from "../files/values.ts";
 
 /** Fills a template from a case. What the case holds is inserted and never evaluated. */
 export type Render = (fields: object) => string;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { functionOrModule, oneOrMore, text } from "../files/fields.ts";
-import { isRecord } from "../files/rows.ts";
 import { strict } from "../files/validate.ts";
+import { isRecord } from "../files/values.ts";
 import type { Case } from "../suite/case.ts";
 
 /** How real the tools are: scripted results, a recorded trace, or the tools themselves. */

@@ -1,6 +1,6 @@
 import { fromCell } from "../files/fields.ts";
 import { tooDeep } from "../files/limits.ts";
-import { type Fields, isRecord } from "../files/rows.ts";
+import { type Fields, isRecord } from "../files/values.ts";
 import type { Message, ToolCall } from "./answer.ts";
 
 /** Room for what a baseline wraps around an answer, so that whatever is accepted can be read back from it. */

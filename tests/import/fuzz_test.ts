@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Unsupported } from "../../lib/import/notes.ts";
 import { toLiquid } from "../../lib/import/promptfoo/nunjucks.ts";
-import { parsePythonJson } from "../../lib/import/values.ts";
+import { parsePythonJson } from "../../lib/import/python_json.ts";
 import { addCase, InputError, loadSuite } from "../../lib/mod.ts";
 import { project } from "../support/project.ts";
 import { evalArchive, imported, log, otlp, questions, results, sample } from "./support.ts";

@@ -1,8 +1,8 @@
 // What a span says, in whichever convention it was written: OpenTelemetry GenAI, old and new, or OpenInference.
 import { fromCell } from "../../files/fields.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../../files/values.ts";
 import type { ToolCall } from "../../systems/answer.ts";
 import { parseArguments } from "../../systems/transcript.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
 import { resultText } from "./messages.ts";
 import { type Attributes, firstOf, listUnder, type Span } from "./spans.ts";
 

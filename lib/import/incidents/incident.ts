@@ -1,9 +1,9 @@
 import { InputError } from "../../files/errors.ts";
+import type { Fields } from "../../files/values.ts";
 import { plural } from "../../files/words.ts";
 import type { Message, ToolCall } from "../../systems/answer.ts";
 import { callsIn } from "../../systems/transcript.ts";
 import type { Notes } from "../notes.ts";
-import type { Fields } from "../values.ts";
 
 /** One occasion on which the system answered, wherever it was recorded. */
 export interface Incident {

@@ -1,7 +1,7 @@
 import { fromCell } from "../../files/fields.ts";
 import { tooDeep } from "../../files/limits.ts";
-import { isRecord } from "../../files/rows.ts";
 import { MASKED } from "../../files/secrets.ts";
+import { isRecord } from "../../files/values.ts";
 import { SECRET_FIELD, secretMasker } from "../secrets.ts";
 import { digitsOf, phonesIn, replaceNumbers } from "./phones.ts";
 

@@ -1,8 +1,8 @@
 import { fromCell } from "../../files/fields.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../../files/values.ts";
 import type { Message } from "../../systems/answer.ts";
 import { asText } from "../../systems/template.ts";
 import type { Notes } from "../notes.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
 
 const ROLES: [RegExp, string][] = [
   [/^(user|human|customer)$/i, "user"],

@@ -2,13 +2,13 @@ import * as z from "zod";
 import { sampleSchema } from "../../checks/sample.ts";
 import { InputError, unknownName } from "../../files/errors.ts";
 import { requireVersion, validate } from "../../files/validate.ts";
+import { type Fields, fieldsOf, listOf } from "../../files/values.ts";
 import { some } from "../../files/words.ts";
 import { listRuns, readRun } from "../../gate/history.ts";
 import { RESULT_VERSION } from "../../gate/result.ts";
 import { hasStore, withStore } from "../../run/store.ts";
 import type { Suite } from "../../suite/suite.ts";
 import type { Notes } from "../notes.ts";
-import { type Fields, fieldsOf, listOf } from "../values.ts";
 import type { Incident } from "./incident.ts";
 
 /** As much of a gate's result as an incident needs. */

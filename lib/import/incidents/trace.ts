@@ -1,9 +1,9 @@
 import { InputError } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
 import { canonical } from "../../files/hash.ts";
+import { fieldsOf, textOf } from "../../files/values.ts";
 import type { Message, ToolCall } from "../../systems/answer.ts";
 import type { Notes } from "../notes.ts";
-import { fieldsOf, textOf } from "../values.ts";
 import { callOf, documentsOf, messagesOf } from "./conventions.ts";
 import { cutConversation, type Incident } from "./incident.ts";
 import { toMessages } from "./messages.ts";

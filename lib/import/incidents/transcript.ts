@@ -1,6 +1,6 @@
 import { InputError } from "../../files/errors.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../../files/values.ts";
 import type { Notes } from "../notes.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
 import { cutConversation, type Incident } from "./incident.ts";
 import { roleOf, toMessages } from "./messages.ts";
 

@@ -4,9 +4,10 @@ import { text } from "../../files/fields.ts";
 import { digest } from "../../files/hash.ts";
 import { mapText } from "../../files/json.ts";
 import { validate } from "../../files/validate.ts";
+import { fieldsOf, listOf, textOf } from "../../files/values.ts";
 import { type ImportedSample, MODEL_GRADES_NOTE, type Results, type Row } from "../column.ts";
 import type { Notes } from "../notes.ts";
-import { fieldsOf, listOf, parsePythonJson, textOf } from "../values.ts";
+import { parsePythonJson } from "../python_json.ts";
 import { readArchive } from "./archive.ts";
 import { chooseScorer, flatten, gradeOf, type ScoreOptions, type Scores } from "./scores.ts";
 

@@ -1,9 +1,8 @@
 import { parse } from "yaml";
 import { checkSchema } from "../../checks/schema.ts";
-import { isRecord } from "../../files/rows.ts";
+import { type Fields, fieldsOf, isRecord, listOf } from "../../files/values.ts";
 import { asText } from "../../systems/template.ts";
 import { Unsupported } from "../notes.ts";
-import { type Fields, fieldsOf, listOf } from "../values.ts";
 import { splitList } from "./csv.ts";
 
 /** What an assertion becomes: an exact check, or a sentence for the judge. `caveat` says how it differs. */

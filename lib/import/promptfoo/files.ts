@@ -3,8 +3,8 @@ import { extname, resolve } from "node:path";
 import { readDocument } from "../../files/document.ts";
 import { InputError } from "../../files/errors.ts";
 import { LIMITS } from "../../files/limits.ts";
-import { isRecord } from "../../files/rows.ts";
 import { exists, readText } from "../../files/text.ts";
+import { isRecord } from "../../files/values.ts";
 import { Unsupported } from "../notes.ts";
 
 const CODE = /\.([cm]?[jt]s|py|rb|go|sh|bash|exe|bat|ps1)(:[\w.:]+)?$/i;

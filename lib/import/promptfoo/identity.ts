@@ -1,8 +1,9 @@
 import { canonical, digest } from "../../files/hash.ts";
 import { mapText } from "../../files/json.ts";
 import { columnName } from "../../files/table.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../../files/values.ts";
 import type { CaseInput } from "../../suite/case.ts";
-import { type Fields, fieldsOf, listOf, slug, textOf } from "../values.ts";
+import { slug } from "../slug.ts";
 import { isFileReference } from "./files.ts";
 
 /** What a test has both in a config and in the results of running it. */

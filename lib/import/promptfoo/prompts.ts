@@ -1,10 +1,9 @@
 import { basename, extname } from "node:path";
 import { parse } from "yaml";
-import { isRecord } from "../../files/rows.ts";
 import { readText } from "../../files/text.ts";
+import { type Fields, fieldsOf, isRecord, listOf, textOf } from "../../files/values.ts";
 import { asText } from "../../systems/template.ts";
 import { type Notes, Unsupported } from "../notes.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
 import { filesOf, withFiles } from "./files.ts";
 
 /** One prompt, still in Nunjucks. */

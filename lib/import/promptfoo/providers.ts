@@ -1,9 +1,8 @@
-import { isRecord } from "../../files/rows.ts";
+import { type Fields, fieldsOf, isRecord, listOf, textOf } from "../../files/values.ts";
 import { asText } from "../../systems/template.ts";
 import { endpointSchema } from "../../systems/endpoint.ts";
 import { type Notes, Unsupported } from "../notes.ts";
 import { SECRET_FIELD } from "../secrets.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
 import { isFileReference, withFiles } from "./files.ts";
 
 export interface Provider extends Fields {

@@ -3,10 +3,10 @@ import { InputError } from "../../files/errors.ts";
 import { digest } from "../../files/hash.ts";
 import { mapText } from "../../files/json.ts";
 import { validate } from "../../files/validate.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../../files/values.ts";
 import { asText } from "../../systems/template.ts";
 import { type Column, MODEL_GRADES_NOTE, type Results, type Row } from "../column.ts";
 import type { Notes } from "../notes.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../values.ts";
 import { caseOf, gradingOf, idsOf, inheritedOf, type TestIdentity } from "./identity.ts";
 
 const count = z.number().nonnegative().nullish().catch(undefined);

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { sampleSchema } from "../../checks/sample.ts";
 import { readDocument } from "../../files/document.ts";
 import { InputError } from "../../files/errors.ts";
-import { isRecord } from "../../files/rows.ts";
 import { requireVersion, validate } from "../../files/validate.ts";
+import { isRecord } from "../../files/values.ts";
 import { VERDICTS } from "../../gate/finding.ts";
 import { type GateResult, RESULT_VERSION } from "../../gate/result.ts";
 

@@ -1,6 +1,6 @@
 // A case and its samples in full, for the HTML report and for a notebook's cell alike.
 import type { Sample } from "../../checks/sample.ts";
-import { isRecord } from "../../files/rows.ts";
+import { isRecord } from "../../files/values.ts";
 import { dollars, duration, grouped } from "../../files/words.ts";
 import type { CaseResult } from "../../gate/result.ts";
 import type { Message, ToolCall } from "../../systems/answer.ts";

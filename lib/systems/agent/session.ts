@@ -1,5 +1,5 @@
 import { unknownName } from "../../files/errors.ts";
-import { isRecord } from "../../files/rows.ts";
+import { isRecord } from "../../files/values.ts";
 import type { ToolCall } from "../answer.ts";
 
 /** What came of a tool call. */

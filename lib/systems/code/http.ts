@@ -1,7 +1,7 @@
 import { InputError } from "../../files/errors.ts";
 import { digest } from "../../files/hash.ts";
 import { valueAt } from "../../files/json.ts";
-import { isRecord } from "../../files/rows.ts";
+import { isRecord } from "../../files/values.ts";
 import type { Case } from "../../suite/case.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { bodyOf } from "../bounded.ts";

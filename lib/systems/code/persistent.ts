@@ -1,6 +1,6 @@
 import { InputError } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
-import { isRecord } from "../../files/rows.ts";
+import { isRecord } from "../../files/values.ts";
 import type { Case } from "../../suite/case.ts";
 import { LONGEST_REPLY, tooLong } from "../bounded.ts";
 import type { Answer } from "../answer.ts";

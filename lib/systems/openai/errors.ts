@@ -1,4 +1,4 @@
-import { isRecord } from "../../files/rows.ts";
+import { isRecord } from "../../files/values.ts";
 import type { Answer } from "../answer.ts";
 import { kindOfStatus, retryAfter } from "../status.ts";
 import { CallError } from "../system.ts";

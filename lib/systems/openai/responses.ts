@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isRecord } from "../../files/rows.ts";
+import { isRecord } from "../../files/values.ts";
 import type { Message } from "../answer.ts";
 import { CallError, type Request } from "../system.ts";
 import { parseArguments, textOf } from "../transcript.ts";

@@ -1,5 +1,5 @@
 import { InputError } from "../../files/errors.ts";
-import { isRecord } from "../../files/rows.ts";
+import { isRecord } from "../../files/values.ts";
 
 const having = (field: string) => (value: unknown) => isRecord(value) && field in value;
 const listOf = (field: string) => (value: unknown) => Array.isArray(value) && value.every(having(field));

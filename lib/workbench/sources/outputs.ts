@@ -2,8 +2,9 @@ import { basename, extname } from "node:path";
 import * as z from "zod";
 import { InputError, unknownName } from "../../files/errors.ts";
 import { oneOrMore, text } from "../../files/fields.ts";
-import { keysOf, readRows, type Row } from "../../files/rows.ts";
+import { readRows, type Row } from "../../files/rows.ts";
 import { strict, validate } from "../../files/validate.ts";
+import { keysOf } from "../../files/values.ts";
 import type { SuiteDefinition } from "../../suite/schema.ts";
 import { buildSuite, checksOf, type Suite } from "../../suite/suite.ts";
 

@@ -1,4 +1,4 @@
-import { isRecord, keysOf } from "../../files/rows.ts";
+import { isRecord, keysOf } from "../../files/values.ts";
 
 export type Scalar = "BOOLEAN" | "BIGINT" | "DOUBLE" | "TIMESTAMP" | "VARCHAR";
 

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { InputError } from "../../files/errors.ts";
-import { isRecord, isTable, keysOf, readRows } from "../../files/rows.ts";
+import { isTable, readRows } from "../../files/rows.ts";
+import { isRecord, keysOf } from "../../files/values.ts";
 import { readLabels } from "../../judge/labels.ts";
 import { type Column, columnsFrom } from "./columns.ts";
 import type { TableSource } from "./mod.ts";

@@ -1,0 +1,18 @@
+import { InputError, messageOf } from "../files/errors.ts";
+import { LIMITS, tooDeep } from "../files/limits.ts";
+
+/** Parses JSON as Python writes it, in which a bare `NaN` or `Infinity` is read as null. */
+export function parsePythonJson(text: string, file: string): unknown {
+  const strict = /\bNaN\b|\bInfinity\b/.test(text)
+    ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|-?Infinity|NaN/g, (token) => token[0] === '"' ? token : "null")
+    : text;
+  let value: unknown;
+  try {
+    value = JSON.parse(strict);
+  } catch (error) {
+    // V8 quotes the text around the fault, which could be part of a key.
+    throw new InputError(`not valid JSON: ${messageOf(error).replace(/, (\.\.\.)?".*/s, "")}`, { file });
+  }
+  if (tooDeep(value)) throw new InputError(`it is nested over ${LIMITS.nesting} levels deep`, { file });
+  return value;
+}
