@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
-import { type Fields, isRecord } from "../files/values.ts";
-import { argumentsOf, callsIn, textOf } from "./transcript.ts";
+import { type Fields, isRecord, listOf } from "../files/values.ts";
+import { callOf, toMessages } from "./messages.ts";
+import { asText } from "./template.ts";
+import { callsIn, parseArguments } from "./transcript.ts";
 
 /** A message of a conversation. Fields that a provider adds are kept, since some must be sent back. */
 export const messageSchema = z.looseObject({ role: z.string(), content: z.unknown().optional() });
-
-const messagesSchema = z.array(messageSchema);
 
 const toolCallSchema = z.object({
   name: z.string(),
@@ -69,35 +69,32 @@ export function combined(answers: readonly Answer[]): Answer {
 
 const givenToolCall = z.preprocess((given) => {
   if (!isRecord(given)) return { name: given, arguments: {} };
-  const call = isRecord(given.function) ? { ...given, ...given.function } : given;
-  const error = call.error ? typeof call.error === "string" ? call.error : JSON.stringify(call.error) : undefined;
-  // Vercel's AI SDK says `toolName`.
-  return { ...call, name: call.name ?? call.toolName, arguments: argumentsOf(call), error };
+  const { name, arguments: text } = callOf(given).function;
+  return {
+    ...given,
+    name: name || undefined,
+    arguments: parseArguments(text),
+    error: asText(given.error || "") || undefined,
+  };
 }, toolCallSchema);
+
+/** A mention of tool calls, other than a list of none. */
+const HOLDS_CALLS = /(tool|function).?(call|use)(?!s?":(\[\]|null))/i;
 
 /** The last word and the tool calls of a conversation. Beside an output, what precedes the last question is history. */
 function fromTranscript(
   { messages: given, output }: Fields,
   refuse: (message: string) => void,
 ): Partial<Answer> | undefined {
-  const listed = fromCell(given);
-  const all = messagesSchema.safeParse(Array.isArray(listed) ? listed.map(withRole) : listed).data ?? [];
-  if (all.length === 0 && /tool_(call|use)/.test(JSON.stringify(given))) {
-    refuse("messages: they hold tool calls, and are no JSON list of objects that each have a role");
-  }
-  const asked = output === undefined
-    ? -1
-    : all.findLastIndex(({ role, content }) => role === "user" && textOf(content));
+  const all = toMessages(listOf(fromCell(given)), (kind, value) => {
+    if (kind === "message" && HOLDS_CALLS.test(asText(value))) {
+      refuse("messages: they hold tool calls, and are no JSON list of objects that each have a known role");
+    }
+  });
+  const asked = output === undefined ? -1 : all.findLastIndex(({ role, content }) => role === "user" && content);
   const messages = all.slice(asked + 1);
-  const replies = messages.filter(({ role }) => role === "assistant").map(({ content }) => textOf(content));
+  const replies = messages.filter(({ role }) => role === "assistant").map(({ content }) => asText(content));
   return replies.length > 0 ? { output: replies.findLast(Boolean) ?? "", tool_calls: callsIn(messages) } : undefined;
-}
-
-/** LangChain saves a message with a `type`, and perhaps with the rest under `data`. */
-export function withRole(message: unknown): unknown {
-  if (!isRecord(message) || "role" in message) return message;
-  const role = ({ ai: "assistant", human: "user" } as Fields)[String(message.type)] ?? message.type;
-  return { ...message, ...isRecord(message.data) && message.data, role };
 }
 
 function documentIds(given: unknown): unknown {

@@ -1,5 +1,5 @@
 import { digest } from "../files/hash.ts";
-import { isRecord } from "../files/values.ts";
+import { isRecord, listOf } from "../files/values.ts";
 import { inOrderOf } from "../files/words.ts";
 import type { Case } from "../suite/case.ts";
 import type { Message } from "./answer.ts";
@@ -35,7 +35,7 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
   // A provider's own tools, such as a web search, stand under params.
   const offered = tools.length === 0
     ? params?.tools
-    : [...tools.map((tool) => ({ type: "function", function: tool })), ...[params?.tools ?? []].flat()];
+    : [...tools.map((tool) => ({ type: "function", function: tool })), ...listOf(params?.tools)];
   const orders = propertyOrders([params, tools]);
   const layout = orders.length > 0 ? digest(orders) : undefined;
   let opened: Promise<[Post, Pricer]> | undefined;

@@ -1,7 +1,9 @@
 import { fromCell } from "../files/fields.ts";
 import { tooDeep } from "../files/limits.ts";
-import { type Fields, isRecord } from "../files/values.ts";
+import { isRecord } from "../files/values.ts";
 import type { Message, ToolCall } from "./answer.ts";
+import type { ChatCall } from "./messages.ts";
+import { asText } from "./template.ts";
 
 /** Room for what a baseline wraps around an answer, so that whatever is accepted can be read back from it. */
 export const LEVELS_ABOVE = 10;
@@ -14,47 +16,31 @@ export function parseArguments(value: unknown): unknown {
 }
 
 /** The text of a message's content, which may be a list of parts. */
-export function textOf(content: unknown): string {
+export function contentText(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === "string" ? content : "";
   const isText = (part: unknown): part is { text: string } =>
     isRecord(part) && typeof part.text === "string" && /^((in|out)put_)?text$/.test(String(part.type));
   return content.filter(isText).map((part) => part.text).join("");
 }
 
-/** OpenAI says `arguments`, LangChain `args` and Anthropic `input`. */
-export function argumentsOf(call: Fields): unknown {
-  return parseArguments(call.arguments ?? call.args ?? call.input);
-}
-
-/** The tool calls of a conversation as OpenAI, LangChain or Anthropic spell it, each with its result. */
+/** The tool calls in messages that `toMessages` gave, each with its result. */
 export function callsIn(messages: readonly Message[]): ToolCall[] {
   const calls: ToolCall[] = [];
-  let waiting: { id: unknown; call: ToolCall }[] = [];
-  for (const message of messages) {
-    const blocks = (type: string) => [message.content].flat().filter(isRecord).filter((block) => block.type === type);
-    const made = [...[message.tool_calls].flat().filter(isRecord), ...message.tool_calls ? [] : blocks("tool_use")];
-    if (message.role === "assistant" && made.length > 0) {
-      waiting = made.map((given, index) => {
-        const fields = isRecord(given.function) ? given.function : given;
-        const call = { name: String(fields.name), arguments: argumentsOf(fields) };
-        return { id: given.id, call: index > 0 ? { ...call, parallel: true } : call };
-      });
+  let waiting: { id: string; call: ToolCall }[] = [];
+  for (const { role, content, tool_calls, tool_call_id, is_error } of messages) {
+    if (role === "assistant" && tool_calls) {
+      waiting = (tool_calls as ChatCall[]).map(({ id, function: made }, index) => ({
+        id,
+        call: { name: made.name, arguments: parseArguments(made.arguments), ...index > 0 && { parallel: true } },
+      }));
       calls.push(...waiting.map(({ call }) => call));
     }
-    for (
-      const { content, tool_call_id, tool_use_id, is_error, status } of message.role === "tool"
-        ? [message]
-        : blocks("tool_result")
-    ) {
-      // Some providers give no ids, and their results come in the order of the calls.
-      const [answered] = waiting.splice(
-        Math.max(0, waiting.findIndex(({ id }) => id === (tool_call_id ?? tool_use_id))),
-        1,
-      );
-      if (!answered) continue;
-      if (is_error || status === "error") answered.call.error = textOf(content) || "the call failed";
-      else answered.call.result = fromCell(Array.isArray(content) ? textOf(content) : content);
-    }
+    if (role !== "tool") continue;
+    // Some providers give no ids, and their results come in the order of the calls.
+    const [answered] = waiting.splice(Math.max(0, waiting.findIndex(({ id }) => id === tool_call_id)), 1);
+    if (!answered) continue;
+    if (is_error) answered.call.error = asText(content) || "the call failed";
+    else answered.call.result = fromCell(content);
   }
   return calls;
 }

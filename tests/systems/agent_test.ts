@@ -146,6 +146,16 @@ Deno.test("tool calls count however the system reports them", () => {
     toAnswer({ output: "ok", messages: [{ role: "assistant", tool_calls: [call] }] }),
     toAnswer({ messages: [{ role: "assistant", content: [use] }] }),
     toAnswer({ output: "ok", messages: [{ type: "ai", data: { content: "", tool_calls: [call] } }] }),
+    toAnswer({ messages: [{ type: "constructor", kwargs: { type: "ai", content: [use], tool_calls: [call] } }] }),
+    toAnswer({ messages: [{ role: "assistant", content: [use], tool_calls: [] }] }),
+    toAnswer({
+      output: "ok",
+      messages: [{ type: "reasoning" }, { type: "function_call", name: "pay", arguments: '{"sum":5}' }],
+    }),
+    toAnswer({ output: "ok", messages: [{ role: "model", parts: [{ functionCall: call }] }] }),
+    toAnswer({
+      messages: [{ role: "assistant", content: [{ type: "tool-call", toolName: "pay", input: { sum: 5 } }] }],
+    }),
     toAnswer({ output: "ok", toolCalls: [{ toolName: "pay", input: { sum: 5 } }] }),
     toAnswer({
       output: "ok",
@@ -163,6 +173,26 @@ Deno.test("tool calls count however the system reports them", () => {
   for (const { tool_calls } of answers) {
     assert.deepEqual(tool_calls.map((one) => [one.name, one.arguments]), [["pay", { sum: 5 }]]);
   }
+});
+
+Deno.test("a call keeps its result or error, and is parallel only to those of its own reply", () => {
+  const callsOf = (...messages) => JSON.parse(JSON.stringify(toAnswer({ output: "ok", messages }).tool_calls));
+  const part = (type, toolCallId, output) => ({ type, toolCallId, toolName: toolCallId, output });
+  assert.deepEqual(
+    callsOf({ role: "assistant", content: [part("tool-call", "a"), part("tool-call", "b")] }, {
+      role: "tool",
+      content: [
+        part("tool-result", "b", { type: "json", value: 5 }),
+        part("tool-result", "a", { type: "error-text", value: "no" }),
+      ],
+    }),
+    [{ name: "a", arguments: {}, error: "no" }, { name: "b", arguments: {}, result: 5, parallel: true }],
+  );
+  const parallel = (spell) => callsOf(...["a", "b"].map(spell)).map((call) => call.parallel);
+  assert.deepEqual(parallel((name) => ({ type: "function_call", name })), [undefined, true]);
+  assert.deepEqual(parallel((name) => ({ role: "assistant", tool_calls: [{ name }] })), [undefined, undefined]);
+  assert.throws(() => callsOf({ role: "planner", tool_calls: [{ name: "pay" }] }), /known role/);
+  assert.deepEqual(callsOf({ role: "planner", tool_calls: [] }, { role: "assistant", content: "ok" }), []);
 });
 
 Deno.test("what a system did not do is not read into its reply", () => {

@@ -2,8 +2,8 @@
 import { fromCell } from "../../files/fields.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../files/values.ts";
 import type { ToolCall } from "../../systems/answer.ts";
+import { unwrapped } from "../../systems/messages.ts";
 import { parseArguments } from "../../systems/transcript.ts";
-import { resultText } from "./messages.ts";
 import { type Attributes, firstOf, listUnder, type Span } from "./spans.ts";
 
 /** What a model was sent and what it replied, as one list that `toMessages` reads. Empty for any other span. */
@@ -73,7 +73,7 @@ export function callOf({ attributes, name, error }: Span): ToolCall[] {
   if (!/^(execute_)?tool$/i.test(textOf(kind) ?? "")) return [];
   const given = firstOf(attributes, "gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "input.value");
   const result = firstOf(attributes, "gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "output.value");
-  const outcome = error ? { error } : result === undefined ? {} : { result: fromCell(resultText(result)) };
+  const outcome = error ? { error } : result === undefined ? {} : { result: fromCell(unwrapped(result)) };
   const tool = textOf(firstOf(attributes, "gen_ai.tool.name", "tool.name")) ?? name;
   return [{ name: tool, arguments: parseArguments(given), ...outcome }];
 }

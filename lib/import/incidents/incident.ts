@@ -2,6 +2,8 @@ import { InputError } from "../../files/errors.ts";
 import type { Fields } from "../../files/values.ts";
 import { plural } from "../../files/words.ts";
 import type { Message, ToolCall } from "../../systems/answer.ts";
+import { toMessages } from "../../systems/messages.ts";
+import { asText } from "../../systems/template.ts";
 import { callsIn } from "../../systems/transcript.ts";
 import type { Notes } from "../notes.ts";
 
@@ -13,6 +15,18 @@ export interface Incident {
   calls: ToolCall[];
   /** Where it came from, and what the system said. */
   source: Fields;
+}
+
+const LEFT_OUT = {
+  message: "Left out a message that is not from the user, the assistant, the system or a tool",
+  part: "Left out the parts of a message that are not text",
+};
+
+/** The messages that say something, as a model can be sent them. */
+export function conversationIn(given: readonly unknown[], notes: Notes): Message[] {
+  return toMessages(given, (kind) => notes.add(LEFT_OUT[kind])).flatMap((message) =>
+    message.role === "tool" ? { ...message, content: asText(message.content) } : message.content === "" ? [] : message
+  );
 }
 
 /**

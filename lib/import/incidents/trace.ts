@@ -5,8 +5,7 @@ import { fieldsOf, textOf } from "../../files/values.ts";
 import type { Message, ToolCall } from "../../systems/answer.ts";
 import type { Notes } from "../notes.ts";
 import { callOf, documentsOf, messagesOf } from "./conventions.ts";
-import { cutConversation, type Incident } from "./incident.ts";
-import { toMessages } from "./messages.ts";
+import { conversationIn, cutConversation, type Incident } from "./incident.ts";
 import { firstOf, type Span } from "./spans.ts";
 import { type Choice, pickOne } from "./transcript.ts";
 
@@ -20,7 +19,7 @@ export function traceIncident(all: readonly Span[], file: string, choice: Choice
   const spans = pickOne(traces, choice.pick, "traces", file);
 
   // An agent's last call holds all its earlier ones, and a guard or a summary beside it is shorter.
-  const { span, messages } = spans.map((span) => ({ span, messages: toMessages(messagesOf(span), notes) }))
+  const { span, messages } = spans.map((span) => ({ span, messages: conversationIn(messagesOf(span), notes) }))
     .reduce((longest, next) => next.messages.length >= longest.messages.length ? next : longest);
   const question = spans.values().map(questionIn).find(Boolean);
   const isLastTurn = choice.turn === undefined;

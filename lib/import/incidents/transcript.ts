@@ -1,8 +1,8 @@
 import { InputError } from "../../files/errors.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../files/values.ts";
+import { roleOf } from "../../systems/messages.ts";
 import type { Notes } from "../notes.ts";
-import { cutConversation, type Incident } from "./incident.ts";
-import { roleOf, toMessages } from "./messages.ts";
+import { conversationIn, cutConversation, type Incident } from "./incident.ts";
 
 export interface Choice {
   /** Which of a file's several traces or conversations: an id, or a number from 1. */
@@ -47,7 +47,7 @@ export function transcriptIncident(value: unknown, file: string, choice: Choice,
   const chat = pickOne(named, choice.pick, "conversations", file);
   const response = fieldsOf(chat.response);
   const reply = fieldsOf(listOf(response.choices)[0]).message ?? (response.role ? response : response.output);
-  const messages = toMessages([...listIn(chat)!, ...listOf(reply)], notes);
+  const messages = conversationIn([...listIn(chat)!, ...listOf(reply)], notes);
   const { fields, calls, source } = cutConversation(messages, choice.turn, file, notes);
   return {
     fields: { ...fields, context: chat.context },

@@ -1,7 +1,7 @@
 import { InputError } from "../../files/errors.ts";
 import { digest } from "../../files/hash.ts";
 import { valueAt } from "../../files/json.ts";
-import { isRecord } from "../../files/values.ts";
+import { fieldsOf } from "../../files/values.ts";
 import type { Case } from "../../suite/case.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { bodyOf } from "../bounded.ts";
@@ -81,7 +81,7 @@ function prepare(address: string, headers: [string, string][], suite: Suite): He
 
 function withQuery(address: string, fields: unknown): URL {
   const url = new URL(address);
-  for (const [name, value] of Object.entries(isRecord(fields) ? fields : {})) {
+  for (const [name, value] of Object.entries(fieldsOf(fields))) {
     if (value !== undefined) url.searchParams.set(name, asText(value));
   }
   return url;

@@ -1,11 +1,13 @@
 import { InputError, messageOf } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
+import { canonical } from "../../files/hash.ts";
 import { valueAt } from "../../files/json.ts";
 import { tooDeep } from "../../files/limits.ts";
 import { validate } from "../../files/validate.ts";
-import { isRecord } from "../../files/values.ts";
-import { type Answer, answerSchema, givenAnswerSchema, withRole } from "../answer.ts";
+import { isRecord, listOf } from "../../files/values.ts";
+import { type Answer, answerSchema, givenAnswerSchema } from "../answer.ts";
 import type { SystemConfig } from "../config.ts";
+import { toMessages } from "../messages.ts";
 import { isConversation } from "../prompt.ts";
 import { CallError } from "../system.ts";
 import { asText } from "../template.ts";
@@ -30,11 +32,9 @@ export function toAnswer(value: unknown, input?: unknown): Answer {
 /** An agent may give back its whole state. What it was handed is not its own doing. */
 function withoutHistory(value: unknown, input: unknown): unknown {
   if (!isRecord(value) || !Array.isArray(value.messages) || !isConversation(input)) return value;
-  const { role, content } = input.at(-1)!;
-  const placesIn = (messages: readonly unknown[]) =>
-    messages.map(withRole).flatMap((one, at) =>
-      isRecord(one) && one.role === role && one.content === content ? at : []
-    );
+  const said = (message: unknown) => canonical(toMessages([message]));
+  const last = said(input.at(-1));
+  const placesIn = (messages: readonly unknown[]) => messages.flatMap((one, at) => said(one) === last ? at : []);
   // The same words may come again in a later turn.
   const at = placesIn(value.messages).slice(0, placesIn(input).length).at(-1) ?? -1;
   return { ...value, messages: value.messages.slice(at + 1) };
@@ -50,7 +50,7 @@ export function readReply(text: string, format: SystemConfig["reply"], input?: u
   const fields = Object.fromEntries(
     Object.entries(format).map(([field, path]) => [field, valueAt(value, path, { some: field !== "output" })]),
   );
-  if ((fields.output ?? null) === null && [fields.tool_calls ?? []].flat().length === 0) {
+  if ((fields.output ?? null) === null && listOf(fields.tool_calls).length === 0) {
     throw new CallError(`the reply has nothing at ${format.output}: ${text}`);
   }
   return toAnswer(fields);

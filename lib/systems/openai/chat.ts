@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CallError } from "../system.ts";
-import { parseArguments, textOf } from "../transcript.ts";
+import { contentText, parseArguments } from "../transcript.ts";
 import { type Api, type Reply, type Step, withoutReasoning } from "./api.ts";
 import { answerFromError, isError } from "./errors.ts";
 
@@ -41,7 +41,7 @@ function read(reply: Reply): Step {
   if (error || finish_reason === "error") {
     return { answer: answerFromError({ ...reply, body: error ?? "the provider failed while it was answering" }) };
   }
-  const text = textOf(message?.content) || message?.refusal || "";
+  const text = contentText(message?.content) || message?.refusal || "";
   // Some servers leave a call's id empty, and a result could then not name it.
   const calls = (message?.tool_calls ?? []).map((call) => ({ ...call, id: call.id || crypto.randomUUID() }));
   const isAnswer = finish_reason === "content_filter" || (message && (text || calls.length > 0 || finish_reason));

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { isRecord } from "../../files/values.ts";
+import { isRecord, listOf } from "../../files/values.ts";
 import type { Message } from "../answer.ts";
 import { CallError, type Request } from "../system.ts";
-import { parseArguments, textOf } from "../transcript.ts";
+import { contentText, parseArguments } from "../transcript.ts";
 import { type Api, type Reply, type Step, withoutReasoning } from "./api.ts";
 import { answerFromError, isError } from "./errors.ts";
 
@@ -37,10 +37,10 @@ function body({ api: _, messages = [], tools, ...rest }: Request): object {
 
 function toItems({ role, content, items, tool_calls, tool_call_id }: Message): unknown[] {
   if (Array.isArray(items)) return items;
-  if (role === "tool") return [{ type: "function_call_output", call_id: tool_call_id, output: textOf(content) }];
-  const calls = [tool_calls ?? []].flat().filter(isRecord)
+  if (role === "tool") return [{ type: "function_call_output", call_id: tool_call_id, output: contentText(content) }];
+  const calls = listOf(tool_calls).filter(isRecord)
     .map((call) => ({ type: "function_call", call_id: call.id, ...call.function as object }));
-  if (role === "assistant") return textOf(content) ? [{ role, content: textOf(content) }, ...calls] : calls;
+  if (role === "assistant") return contentText(content) ? [{ role, content: contentText(content) }, ...calls] : calls;
   return [{ role, content: Array.isArray(content) ? content.map(toPart) : content }];
 }
 
@@ -65,7 +65,7 @@ function read(reply: Reply): Step {
     (incomplete_details?.reason === "content_filter" ? "content_filter" : "length");
   return {
     answer: {
-      output: withoutReasoning(textOf(parts) || refusal),
+      output: withoutReasoning(contentText(parts) || refusal),
       model: model || undefined,
       finish_reason: cutShort || (refusal ? "refusal" : calls.length > 0 ? "tool_calls" : "stop"),
       input_tokens: usage?.input_tokens ?? undefined,
