@@ -76,7 +76,9 @@ export function missingSamples(
   if (cases.length === 0) return undefined;
   if (!sampler.replays) {
     const message = `${system.label} has no output for ${plural(cases.length, "case")}.`;
-    return { ...infra, message, cases, next: "Give every case at least one row, with its id as case_id." };
+    const next =
+      "Give every case at least one row, with its id as case_id. Rows that a baseline was made from are its own.";
+    return { ...infra, message, cases, next };
   }
   return {
     ...infra,

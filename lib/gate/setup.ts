@@ -12,7 +12,7 @@ import type { Finding } from "./finding.ts";
 import { type Change, changesBetween, identityOf } from "./identity.ts";
 import { changedIdentity, mostlyUnpaired, noBaseline } from "./problems.ts";
 import type { GateResult } from "./result.ts";
-import { beginsWithBaseline, pastBaseline } from "./shared_outputs.ts";
+import { candidatePart } from "./shared_outputs.ts";
 import { pairCases, settingsOf, type Trial } from "./trial.ts";
 
 export interface GateOptions extends RunOptions {
@@ -80,14 +80,11 @@ export async function withSetup<T>(
       : mostlyUnpaired(trials, suite, tier);
 
     const unchanged = opened.version !== null && opened.version === baseline?.prompt_version && allowed.length === 0;
-    const rereads = unchanged && opened.available !== undefined;
-    const isShared = opened.available !== undefined && (rereads || await beginsWithBaseline(opened, trials));
-    const hasMore = isShared && trials.every((trial) => opened.available!(trial.testCase) > trial.baseline.length);
     return await work({
       suite,
       baseline,
       tier,
-      system: isShared ? pastBaseline(opened, trials) : opened,
+      ...await candidatePart(opened, baseline, cases),
       trials,
       settings: settingsOf(suite, {
         fixed: options.samples !== undefined,
@@ -99,7 +96,6 @@ export async function withSetup<T>(
       },
       allowed,
       stale,
-      selfComparison: rereads && !hasMore,
     });
   } finally {
     await opened.close?.();

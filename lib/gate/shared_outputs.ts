@@ -1,33 +1,66 @@
 // A file of recorded outputs may hold the baseline's samples first, and the candidate's after them.
 import { canonical } from "../files/hash.ts";
+import { redactor } from "../files/secrets.ts";
+import type { Case } from "../suite/case.ts";
 import type { Answer } from "../systems/answer.ts";
 import type { System } from "../systems/system.ts";
-import type { Trial } from "./trial.ts";
+import type { Baseline } from "./baseline.ts";
 
-const said = ({ output, tool_calls, reported }: Answer) => canonical([output, tool_calls, reported]);
-
-/** Whether every case's first rows are its baseline samples. */
-export async function beginsWithBaseline(system: System, trials: readonly Trial[]): Promise<boolean> {
-  const { signal } = new AbortController();
-  for (const { testCase, baseline } of trials) {
-    if (system.available!(testCase) < baseline.length) return false;
-    for (const [sample, trusted] of baseline.entries()) {
-      const row = await system.answer(testCase, { request: {}, sample, signal }).catch(() => undefined);
-      if (!row || said(row) !== said(trusted)) return false;
-    }
-  }
-  return true;
+/** A case that the baseline has samples of, whatever its input was then. */
+interface Stored {
+  testCase: Case;
+  samples: readonly Answer[];
 }
 
-/** The same outputs, less the baseline's samples of each case that has further ones. */
-export function pastBaseline(system: System, trials: readonly Trial[]): System {
-  const taken = new Map(
-    trials.map(({ testCase, baseline: { length } }) => [testCase, system.available!(testCase) > length ? length : 0]),
-  );
+/** The candidate's part of a system's outputs, and whether some case has nothing but the baseline's own. */
+export async function candidatePart(
+  system: System,
+  baseline: Baseline | null,
+  cases: readonly Case[],
+): Promise<{ system: System; selfComparison: boolean }> {
+  const { available } = system;
+  if (!available || !baseline) return { system, selfComparison: false };
+  const samplesOf = new Map(baseline.cases.map(({ id, samples }) => [id, samples]));
+  const stored = cases.filter(({ id }) => samplesOf.has(id))
+    .map((testCase): Stored => ({ testCase, samples: samplesOf.get(testCase.id)! }));
+  const hasMore = ({ testCase, samples }: Stored) => available(testCase) > samples.length;
+
+  if (system.version === baseline.prompt_version) {
+    return { system: past(system, stored.filter(hasMore)), selfComparison: !stored.every(hasMore) };
+  }
+  // A system that repeats itself writes the same rows anew, so only further ones show that a file was added to.
+  if (!stored.some(hasMore)) return { system, selfComparison: false };
+  // One answer for all cases: to skip just the rows that agree with the baseline would leave too many that do not.
+  const kept = await beginningWithBaseline(system, stored);
+  const trusted = kept.size > stored.length / 2 ? stored.filter((entry) => hasMore(entry) || kept.has(entry)) : [];
+  return { system: past(system, trusted), selfComparison: false };
+}
+
+/** The cases whose first rows are their baseline samples. */
+async function beginningWithBaseline(system: System, stored: readonly Stored[]): Promise<Set<Stored>> {
+  const [redact, { signal }] = [redactor(), new AbortController()];
+  const said = ({ output, tool_calls, reported }: Answer) => redact(canonical([output, tool_calls, reported]));
+  const kept = new Set<Stored>();
+  for (const entry of stored) {
+    const { testCase, samples } = entry;
+    let same = system.available!(testCase) >= samples.length;
+    for (let sample = 0; same && sample < samples.length; sample++) {
+      const row = await system.answer(testCase, { request: {}, sample, signal }).catch(() => undefined);
+      same = row !== undefined && said(row) === said(samples[sample]!);
+    }
+    if (same) kept.add(entry);
+  }
+  return kept;
+}
+
+/** The same outputs, less these samples. The newest come first, since those before them may be of an earlier version. */
+function past(system: System, trusted: readonly Stored[]): System {
+  if (trusted.length === 0) return system;
+  const taken = new Map(trusted.map(({ testCase, samples }) => [testCase, samples.length]));
   return {
     ...system,
-    available: (testCase) => system.available!(testCase) - taken.get(testCase)!,
+    available: (testCase) => system.available!(testCase) - (taken.get(testCase) ?? 0),
     answer: (testCase, { request, sample, signal }) =>
-      system.answer(testCase, { request, signal, sample: sample + taken.get(testCase)! }),
+      system.answer(testCase, { request, signal, sample: system.available!(testCase) - 1 - sample }),
   };
 }

@@ -80,15 +80,6 @@ Deno.test("two systems in one file must be told apart", async () => {
   assert.equal((await read("o.jsonl", rows, { where: { system: "new" } })).first.output, "new");
 });
 
-Deno.test("rows added after the baseline's own are the candidate", async () => {
-  const rows = (output) => okCases(40).map(({ id }) => ({ case_id: id, output }));
-  using files = project({ "out.jsonl": rows("ok") });
-  const suite = defineSuite({ name: "s", cases: okCases(40), system: { recorded: files.path("out.jsonl") } });
-  const baseline = await recordBaseline(suite);
-  files.write("out.jsonl", [...rows("ok"), ...rows("wrong")]);
-  assert.equal((await runGate(suite, baseline)).verdict, "regression");
-});
-
 Deno.test("a thousands point beside decimal commas is refused, not read as a decimal point", async () => {
   const table = (first) => `case_id;output;latency_ms\na;x;${first}\na;y;1.500\n`;
   await assert.rejects(read("o.csv", table("120,5")), /o\.csv:3: .*thousands separators/);

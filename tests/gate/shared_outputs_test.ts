@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { defineSuite, recordBaseline, runGate } from "../../lib/mod.ts";
+import { okCases, project } from "../support/project.ts";
+
+const CASES = okCases(150, (n) => n === 0 ? { tags: ["access"] } : {});
+const run = (output, cases = CASES) => cases.map(({ id }) => ({ case_id: id, output }));
+const runs = (count, ...how) => Array.from({ length: count }, () => run(...how)).flat();
+const TRUSTED = runs(3, "ok");
+
+/** The verdict once a baseline of three runs is taken from `before`, and the file has become `after`. */
+async function verdictOn(before, after, cases = CASES) {
+  using files = project({ "out.jsonl": before });
+  const suite = (cases) =>
+    defineSuite({
+      name: "s",
+      cases,
+      slices: { access: { critical: true, samples: 1 } },
+      system: { recorded: files.path("out.jsonl") },
+    });
+  const baseline = await recordBaseline(suite(CASES), { runs: 3 });
+  files.write("out.jsonl", after);
+  return (await runGate(suite(cases), baseline)).verdict;
+}
+
+Deno.test("rows added after the baseline's own are the candidate", async () => {
+  assert.equal(await verdictOn(TRUSTED, [...TRUSTED, ...run("wrong")]), "regression");
+  assert.equal(await verdictOn(TRUSTED, [...TRUSTED, ...run("ok")]), "pass");
+});
+
+Deno.test("they are so though an old row was edited, or one case's were removed", async () => {
+  assert.equal(
+    await verdictOn(TRUSTED, [...TRUSTED.with(5, { case_id: "c5", output: "ok " }), ...run("wrong")]),
+    "regression",
+  );
+  assert.equal(await verdictOn(TRUSTED, [...runs(3, "ok", CASES.slice(0, -1)), ...run("wrong")]), "regression");
+});
+
+Deno.test("good rows between the baseline's and the newest hide nothing", async () => {
+  assert.equal(await verdictOn(runs(5, "ok"), [...runs(5, "ok"), ...run("wrong")]), "regression");
+});
+
+Deno.test("a case with no new row is not compared with itself", async () => {
+  assert.equal(await verdictOn(TRUSTED, [...TRUSTED, ...run("ok", CASES.slice(0, 1))]), "infra");
+  assert.equal(await verdictOn(TRUSTED, TRUSTED), "inconclusive");
+});
+
+Deno.test("a case whose input changed is graded on its new rows alone", async () => {
+  const after = [...TRUSTED, ...run("ok").with(0, { case_id: "c0", output: "new" })];
+  assert.equal(await verdictOn(TRUSTED, after, CASES.with(0, { ...CASES[0], input: "reworded" })), "regression");
+  assert.equal(await verdictOn(TRUSTED, after, CASES.with(0, { ...CASES[0], input: "new", expected: "new" })), "pass");
+});
+
+Deno.test("a file that is written anew is read whole", async () => {
+  assert.equal(await verdictOn(TRUSTED, TRUSTED.map((row) => ({ ...row, trace_url: "t" }))), "pass");
+  assert.equal(await verdictOn(TRUSTED, [...runs(3, "wrong"), ...run("ok")]), "regression");
+});
