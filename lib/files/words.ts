@@ -41,3 +41,8 @@ export function inOrderOf<T>(textOf: (item: T) => string): (a: T, b: T) => numbe
 export function characters(text: string): number {
   return text.length - (text.match(/[\uD800-\uDBFF]/g)?.length ?? 0);
 }
+
+/** A name without what typing may vary: letter case, the space around it, and Unicode's forms. */
+export function folded(name: string): string {
+  return name.normalize("NFKC").trim().toLowerCase();
+}

@@ -7,6 +7,7 @@ import type { Row } from "../files/rows.ts";
 import { exists } from "../files/text.ts";
 import { validate } from "../files/validate.ts";
 import type { Fields } from "../files/values.ts";
+import { folded } from "../files/words.ts";
 import { groupsOf } from "../stats/agreement/estimate.ts";
 import { cell, type Opinion, opinionsOf, type Table, tableOf } from "./tables.ts";
 import { spell } from "./values.ts";
@@ -121,7 +122,7 @@ export type Voice = Pick<Label, "rater" | "source" | "criterion">;
 
 /** What a later label must share with an earlier one to replace it. "Ann" and "ann" are one rater. */
 export function slotOf(itemId: string, { rater, source, criterion }: Voice): string {
-  return [itemId.normalize(), `${rater ?? ""}`.normalize("NFKC").toLowerCase(), source ?? "human", criterion ?? ""]
+  return [itemId.normalize(), folded(`${rater ?? ""}`), source ?? "human", criterion ?? ""]
     .join("\0");
 }
 

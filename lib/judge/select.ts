@@ -1,5 +1,6 @@
 import { InputError, unknownName } from "../files/errors.ts";
 import { type Fields, keysOf } from "../files/values.ts";
+import { folded } from "../files/words.ts";
 import { cell, type Entry, type Opinion } from "./tables.ts";
 
 /** Everything that a calibration reads. Items only add columns, such as text, length and tags. */
@@ -27,8 +28,7 @@ export function select(sheets: Sheets, condition: string): Sheets {
   const rows = holders.flatMap((name): readonly Entry[] => sheets[name]);
   if (rows.length === 0) throw unknownColumn(sheets, column);
 
-  const has = ({ fields }: Entry) =>
-    cellValues(fields, column).some((one) => one.toLowerCase() === wanted!.toLowerCase());
+  const has = ({ fields }: Entry) => cellValues(fields, column).some((one) => folded(one) === folded(wanted!));
   if (!rows.some(has)) {
     const known = new Set(rows.flatMap(({ fields }) => cellValues(fields, column)));
     throw new InputError(unknownName(column, wanted!, [...known].map((one) => one.slice(0, 60))));

@@ -1,14 +1,13 @@
 import * as z from "zod";
-import { amount, flag, fromCell, names } from "../files/fields.ts";
-import { type Fields, isRecord, listOf } from "../files/values.ts";
-import { callOf, toMessages } from "./messages.ts";
-import { asText } from "./template.ts";
-import { callsIn, parseArguments } from "./transcript.ts";
 
 /** A message of a conversation. Fields that a provider adds are kept, since some must be sent back. */
-export const messageSchema = z.looseObject({ role: z.string(), content: z.unknown().optional() });
+export interface Message {
+  role: string;
+  content?: unknown;
+  [field: string]: unknown;
+}
 
-const toolCallSchema = z.object({
+export const toolCallSchema = z.object({
   name: z.string(),
   /** Parsed, or the raw text where that was not JSON. */
   arguments: z.unknown().optional(),
@@ -41,7 +40,6 @@ export const answerSchema = z.object({
     .optional(),
 });
 
-export type Message = z.output<typeof messageSchema>;
 export type ToolCall = z.output<typeof toolCallSchema>;
 export type Answer = z.output<typeof answerSchema>;
 
@@ -66,79 +64,3 @@ export function combined(answers: readonly Answer[]): Answer {
     retrieved: lists.length > 0 ? [...new Set(lists.flat())] : undefined,
   };
 }
-
-const givenToolCall = z.preprocess((given) => {
-  if (!isRecord(given)) return { name: given, arguments: {} };
-  const { name, arguments: text } = callOf(given).function;
-  return {
-    ...given,
-    name: name || undefined,
-    arguments: parseArguments(text),
-    error: asText(given.error || "") || undefined,
-  };
-}, toolCallSchema);
-
-/** A mention of tool calls, other than a list of none. */
-const HOLDS_CALLS = /(tool|function).?(call|use)(?!s?":(\[\]|null))/i;
-
-/** The last word and the tool calls of a conversation. Beside an output, what precedes the last question is history. */
-function fromTranscript(
-  { messages: given, output }: Fields,
-  refuse: (message: string) => void,
-): Partial<Answer> | undefined {
-  const all = toMessages(listOf(fromCell(given)), (kind, value) => {
-    if (kind === "message" && HOLDS_CALLS.test(asText(value))) {
-      refuse("messages: they hold tool calls, and are no JSON list of objects that each have a known role");
-    }
-  });
-  const asked = output === undefined ? -1 : all.findLastIndex(({ role, content }) => role === "user" && content);
-  const messages = all.slice(asked + 1);
-  const replies = messages.filter(({ role }) => role === "assistant").map(({ content }) => asText(content));
-  return replies.length > 0 ? { output: replies.findLast(Boolean) ?? "", tool_calls: callsIn(messages) } : undefined;
-}
-
-function documentIds(given: unknown): unknown {
-  const documents = fromCell(given);
-  return Array.isArray(documents) ? documents.map((entry) => isRecord(entry) ? entry.id : entry) : documents;
-}
-
-/** An answer as users' code and files give it: with OpenAI's names for usage, nulls, or a table's text for numbers. */
-export const givenAnswerSchema: z.ZodType<Answer> = z.preprocess(
-  (given, context) => {
-    if (!isRecord(given)) return given;
-    const fields: Record<string, unknown> = {};
-    const transcript = given.messages ? fromTranscript(given, (message) => context.addIssue(message)) : undefined;
-    for (
-      const source of [
-        given,
-        Array.isArray(given.toolCalls) && { tool_calls: given.toolCalls },
-        fromCell(given.usage),
-        transcript,
-      ]
-    ) {
-      if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
-    }
-    const { output, latency_s, passed, reason, by_model } = fields;
-    const seconds = latency_s === undefined ? undefined : amount.safeParse(latency_s).data;
-    return {
-      ...fields,
-      output: typeof output === "string" ? output : JSON.stringify(output) ?? (fields.tool_calls ? "" : undefined),
-      retrieved: documentIds(fields.retrieved),
-      input_tokens: fields.input_tokens ?? fields.prompt_tokens,
-      output_tokens: fields.output_tokens ?? fields.completion_tokens,
-      latency_ms: fields.latency_ms ?? (seconds === undefined ? latency_s : seconds * 1000),
-      tool_calls: fromCell(fields.tool_calls),
-      reported: fields.reported ?? (passed === undefined ? undefined : { passed, reason, by_model }),
-    };
-  },
-  answerSchema.extend({
-    input_tokens: amount.optional(),
-    cached_tokens: amount.optional(),
-    output_tokens: amount.optional(),
-    cost_usd: amount.optional(),
-    latency_ms: amount.optional(),
-    tool_calls: z.array(givenToolCall).optional(),
-    retrieved: names.optional(),
-    reported: z.object({ passed: flag, reason: z.string().optional(), by_model: flag.optional() }).optional(),
-  }),
-);

@@ -1,12 +1,14 @@
 import { basename, resolve } from "node:path";
 import * as z from "zod";
-import { InputError, unknownName } from "../files/errors.ts";
+import { InputError } from "../files/errors.ts";
 import { amount, text } from "../files/fields.ts";
 import { digest } from "../files/hash.ts";
 import { isTable, readRows, type Row } from "../files/rows.ts";
 import { validate } from "../files/validate.ts";
+import { rowsWhere } from "../files/where.ts";
 import { checksOf, type Suite } from "../suite/suite.ts";
-import { type Answer, givenAnswerSchema } from "./answer.ts";
+import type { Answer } from "./answer.ts";
+import { readAnswer } from "./given_answer.ts";
 import { pricer } from "./price.ts";
 import { CallError, type System } from "./system.ts";
 
@@ -17,7 +19,7 @@ const rowSchema = z.object({ case_id: text, sample: amount.optional(), error: z.
 export async function recordedSystem(suite: Suite): Promise<System> {
   const config = suite.system;
   const file = resolve(suite.folder, config.recorded!);
-  const rows = selected(readRows(file, ["case_id", "id"]), config.where ?? {}, file);
+  const rows = rowsWhere(readRows(file, ["case_id", "id"]), config.where ?? {}, file);
   refuseThousandsPoints(rows, file);
   const price = await pricer(config.model, config.price);
   // A table's empty cell is an empty output. With no output at all, a column is more likely misnamed than empty.
@@ -26,6 +28,7 @@ export async function recordedSystem(suite: Suite): Promise<System> {
     ? isTable(file)
     : suite.cases.every((testCase) => isGradedElsewhere(checksOf(suite, testCase)));
 
+  const inputs = new Map(suite.cases.map(({ id, input }) => [id, input]));
   const numbered = new Map<string, Map<number, Answer | CallError>>();
   for (const row of rows) {
     const place = () => ({ file, line: row.line });
@@ -36,9 +39,9 @@ export async function recordedSystem(suite: Suite): Promise<System> {
       const cause = `sample ${sample} of "${id}" stands twice. If the file holds several systems, pick one`;
       throw new InputError(`${cause} with where: { system: NAME }`, place());
     }
-    const answer = error ? new CallError(`the recorded sample is an error: ${error}`, "rejected") : validate(
-      givenAnswerSchema,
+    const answer = error ? new CallError(`the recorded sample is an error: ${error}`, "rejected") : readAnswer(
       mayLackOutput && !row.value.messages ? { output: "", ...row.value } : row.value,
+      inputs.get(id),
       place,
     );
     if (!(answer instanceof CallError)) answer.cost_usd ??= price(answer);
@@ -74,16 +77,4 @@ function refuseThousandsPoints(rows: readonly Row[], file: string): void {
 
 function isGradedElsewhere(checks: readonly object[]): boolean {
   return checks.length > 0 && checks.flatMap(Object.keys).every((name) => name === "reported_pass");
-}
-
-function selected(all: Row[], where: Record<string, readonly unknown[]>, file: string): Row[] {
-  let rows = all;
-  for (const [column, values] of Object.entries(where)) {
-    const wanted = values.map(String);
-    const found = [...new Set(rows.filter((row) => column in row.value).map((row) => String(row.value[column])))];
-    const absent = wanted.find((value) => !found.includes(value));
-    if (absent !== undefined) throw new InputError(`where: ${unknownName(column, absent, found)}`, { file });
-    rows = rows.filter((row) => wanted.includes(String(row.value[column])));
-  }
-  return rows;
 }

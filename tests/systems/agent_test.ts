@@ -1,6 +1,5 @@
 // The "model" here is a mock that follows a script.
 import assert from "node:assert/strict";
-import { readReply, toAnswer } from "../../lib/systems/code/reply.ts";
 import { grade } from "../checks/support.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
 import { project } from "../support/project.ts";
@@ -137,82 +136,6 @@ Deno.test("a call made in the same reply has not waited for what it requires", a
     const { first } = await draw(agent(mock, { tools, checks }));
     assert.equal((await grade(checks[0], first)).passed, passes);
   }
-});
-
-Deno.test("tool calls count however the system reports them", () => {
-  const use = { type: "tool_use", id: "1", name: "pay", input: { sum: 5 } };
-  const call = { name: "pay", args: { sum: 5 } };
-  const answers = [
-    toAnswer({ output: "ok", messages: [{ role: "assistant", tool_calls: [call] }] }),
-    toAnswer({ messages: [{ role: "assistant", content: [use] }] }),
-    toAnswer({ output: "ok", messages: [{ type: "ai", data: { content: "", tool_calls: [call] } }] }),
-    toAnswer({ messages: [{ type: "constructor", kwargs: { type: "ai", content: [use], tool_calls: [call] } }] }),
-    toAnswer({ messages: [{ role: "assistant", content: [use], tool_calls: [] }] }),
-    toAnswer({
-      output: "ok",
-      messages: [{ type: "reasoning" }, { type: "function_call", name: "pay", arguments: '{"sum":5}' }],
-    }),
-    toAnswer({ output: "ok", messages: [{ role: "model", parts: [{ functionCall: call }] }] }),
-    toAnswer({
-      messages: [{ role: "assistant", content: [{ type: "tool-call", toolName: "pay", input: { sum: 5 } }] }],
-    }),
-    toAnswer({ output: "ok", toolCalls: [{ toolName: "pay", input: { sum: 5 } }] }),
-    toAnswer({
-      output: "ok",
-      toolCalls: 1,
-      messages: [{ role: "assistant", content: [use] }, { role: "user", content: "again" }, {
-        role: "assistant",
-        content: [use],
-      }],
-    }),
-    readReply(JSON.stringify({ text: "ok", steps: [{ thought: "hm" }, { call }] }), {
-      output: "text",
-      tool_calls: "steps[*].call",
-    }),
-  ];
-  for (const { tool_calls } of answers) {
-    assert.deepEqual(tool_calls.map((one) => [one.name, one.arguments]), [["pay", { sum: 5 }]]);
-  }
-});
-
-Deno.test("a call keeps its result or error, and is parallel only to those of its own reply", () => {
-  const callsOf = (...messages) => JSON.parse(JSON.stringify(toAnswer({ output: "ok", messages }).tool_calls));
-  const part = (type, toolCallId, output) => ({ type, toolCallId, toolName: toolCallId, output });
-  assert.deepEqual(
-    callsOf({ role: "assistant", content: [part("tool-call", "a"), part("tool-call", "b")] }, {
-      role: "tool",
-      content: [
-        part("tool-result", "b", { type: "json", value: 5 }),
-        part("tool-result", "a", { type: "error-text", value: "no" }),
-      ],
-    }),
-    [{ name: "a", arguments: {}, error: "no" }, { name: "b", arguments: {}, result: 5, parallel: true }],
-  );
-  const parallel = (spell) => callsOf(...["a", "b"].map(spell)).map((call) => call.parallel);
-  assert.deepEqual(parallel((name) => ({ type: "function_call", name })), [undefined, true]);
-  assert.deepEqual(parallel((name) => ({ role: "assistant", tool_calls: [{ name }] })), [undefined, undefined]);
-  assert.throws(() => callsOf({ role: "planner", tool_calls: [{ name: "pay" }] }), /known role/);
-  assert.deepEqual(callsOf({ role: "planner", tool_calls: [] }, { role: "assistant", content: "ok" }), []);
-});
-
-Deno.test("what a system did not do is not read into its reply", () => {
-  const history = [{ role: "assistant", content: "Paid.", tool_calls: [{ name: "pay" }] }, {
-    role: "user",
-    content: "Again",
-  }];
-  const { output, tool_calls } = toAnswer({ messages: [...history, { role: "assistant", content: "" }] }, history);
-  assert.deepEqual([output, tool_calls], ["", []]);
-  const echoed = [{ role: "assistant", tool_calls: [{ name: "refund" }] }, { role: "assistant", content: "Again" }];
-  for (const messages of [echoed, [...history, ...echoed], [...history, ...echoed, history[1]]]) {
-    assert.deepEqual(toAnswer({ messages }, history).tool_calls.map(({ name }) => name), ["refund"]);
-  }
-  const failed = toAnswer({ messages: [history[0], { role: "tool", content: "declined", status: "error" }] });
-  assert.equal(failed.tool_calls[0].error, "declined");
-  assert.deepEqual(toAnswer({ output: "", retrieved: "['a' 'b']" }).retrieved, ["a", "b"]);
-  assert.throws(() => toAnswer({ output: "", error: "upstream 429" }), /upstream 429/);
-  assert.throws(() => toAnswer({ output: "ok", messages: "[{'tool_calls': []}]" }), /they hold tool calls/);
-  assert.throws(() => toAnswer({ output: "ok", retrieved: "[{'id': 'a'}]" }), /expected a list/);
-  assert.throws(() => readReply('{"calls":[]}', { output: "answer", tool_calls: "calls" }), /nothing at answer/);
 });
 
 Deno.test("a tool call with no result ends a case with further turns as a failure", async () => {

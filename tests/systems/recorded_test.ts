@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { defineSuite, recordBaseline, runGate } from "../../lib/mod.ts";
-import { okCases, project } from "../support/project.ts";
+import { project } from "../support/project.ts";
 import { draw, factsOf, suiteOf } from "./support.ts";
 
 async function read(name, content, system = {}, samples = 1) {
@@ -77,7 +76,8 @@ Deno.test("two systems in one file must be told apart", async () => {
   const rows = ["old", "new"].map((system) => ({ case_id: "a", sample: 0, system, output: system }));
   await assert.rejects(read("o.jsonl", rows), /o.jsonl:2: sample 0 of "a" stands twice.*where/);
   await assert.rejects(read("o.jsonl", rows, { where: { system: "nwe" } }), /unknown system "nwe"/);
-  assert.equal((await read("o.jsonl", rows, { where: { system: "new" } })).first.output, "new");
+  assert.equal((await read("o.jsonl", rows, { where: { system: "New " } })).first.output, "new");
+  await assert.rejects(read("o.jsonl", rows, { where: { sytem: "new" } }), /unknown column "sytem"/);
 });
 
 Deno.test("a thousands point beside decimal commas is refused, not read as a decimal point", async () => {

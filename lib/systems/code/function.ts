@@ -1,5 +1,7 @@
+import type { Case } from "../../suite/case.ts";
 import type { Suite } from "../../suite/suite.ts";
 import type { Ladder } from "../agent/ladder.ts";
+import { isConversation } from "../prompt.ts";
 import type { System } from "../system.ts";
 import { codeSystem } from "./code.ts";
 import { currentFunction, vouchFor } from "./loaded.ts";
@@ -18,9 +20,17 @@ export async function functionSystem(suite: Suite, ladder?: Ladder): Promise<Sys
       seen: doubt === undefined ? seen : [seen, doubt],
       wholeCase: sources === undefined,
       timeout,
-      call: async (testCase, context) => toAnswer(await answer(testCase, context), testCase.input),
+      call: async (testCase, context) => toAnswer(await answer(withOwnMessages(testCase), context), testCase.input),
     },
     suite,
     ladder,
   );
+}
+
+/** An agent's loop adds to the list that it is given, which would make its own calls the case's history. */
+function withOwnMessages(testCase: Case): Case {
+  const input: unknown = testCase.input;
+  return isConversation(input)
+    ? { ...testCase, input: input.map((message) => ({ ...message })) as unknown } as Case
+    : testCase;
 }

@@ -1,10 +1,10 @@
 import { basename, extname } from "node:path";
 import * as z from "zod";
-import { InputError, unknownName } from "../../files/errors.ts";
+import { InputError } from "../../files/errors.ts";
 import { oneOrMore, text } from "../../files/fields.ts";
 import { readRows, type Row } from "../../files/rows.ts";
 import { strict, validate } from "../../files/validate.ts";
-import { keysOf } from "../../files/values.ts";
+import { rowsWhere } from "../../files/where.ts";
 import type { SuiteDefinition } from "../../suite/schema.ts";
 import { buildSuite, checksOf, type Suite } from "../../suite/suite.ts";
 
@@ -24,7 +24,7 @@ const filesSchema = strict({
 
 export type OutputFiles = z.input<typeof filesSchema>;
 
-type Condition = [column: string, values: string[]];
+const has = (column: string) => ({ value }: Row) => column in value;
 
 /** The suite whose system is a file of outputs, and whose cases are those that the file has outputs for. */
 export function suiteOfOutputs(given: OutputFiles): Suite {
@@ -34,15 +34,14 @@ export function suiteOfOutputs(given: OutputFiles): Suite {
   if (outputs.length === 0) throw new InputError("it has no rows", { file });
   const { onOutputs = [], onCases = [] } = Object.groupBy(
     Object.entries(where),
-    ([column]) => outputs.some((row) => column in row.value) ? "onOutputs" : "onCases",
+    ([column]) => described.some(has(column)) && !outputs.some(has(column)) ? "onCases" : "onOutputs",
   );
-  const ofOutputs = onOutputs.map((condition) => asSpelt(condition, outputs, file));
-  const ofCases = onCases.map((condition) => asSpelt(condition, [...outputs, ...described], casesFile ?? file));
-  const meets = (row: Row | undefined, conditions: Condition[]) =>
-    conditions.every(([column, values]) => values.includes(String(row?.value[column])));
-
-  const caseOf = new Map(described.map((row) => [idOf(row, casesFile!), row]));
-  const chosen = outputs.filter((row) => meets(row, ofOutputs) && meets(caseOf.get(idOf(row, file)), ofCases));
+  const ofOutputs = Object.fromEntries(onOutputs);
+  const kept = rowsWhere(described, Object.fromEntries(onCases), casesFile!);
+  const caseOf = new Map(kept.map((row) => [idOf(row, casesFile!), row]));
+  const chosen = rowsWhere(outputs, ofOutputs, file).filter((row) =>
+    onCases.length === 0 || caseOf.has(idOf(row, file))
+  );
   if (chosen.length === 0) throw new InputError("no row meets every condition", { file });
   const graded = checks === undefined && isGraded(chosen, file);
   const cases = [...Map.groupBy(chosen, (row) => idOf(row, file))].map(([id, [first]]) => {
@@ -52,7 +51,7 @@ export function suiteOfOutputs(given: OutputFiles): Suite {
   });
   const title = Object.values(where).flat().join(" ") || basename(file, extname(file));
   const name = title.replace(NOT_IN_A_NAME, "_");
-  const system = { recorded: file, where: Object.fromEntries(ofOutputs) };
+  const system = { recorded: file, where: ofOutputs };
   const suite = buildSuite(
     { name, system, cases, checks: graded ? ["reported_pass"] : checks },
     Deno.cwd(),
@@ -68,23 +67,6 @@ function idOf({ value, line }: Row, file: string): string {
   const id = String(value.case_id ?? value.id ?? "").trim();
   if (id === "") throw new InputError("case_id is missing", { file, line });
   return id;
-}
-
-/** A condition with its values as the rows spell them, so that no row is lost to a capital or a space. */
-function asSpelt([column, wanted]: Condition, rows: readonly Row[], file: string): Condition {
-  const found = [...new Set(rows.filter((row) => column in row.value).map((row) => String(row.value[column])))];
-  if (found.length === 0) {
-    const columns = keysOf(rows.map((row) => row.value));
-    throw new InputError(`where: ${unknownName("column", column, columns)}`, { file });
-  }
-  const spellings = Map.groupBy(found, plain);
-  const absent = wanted.find((value) => !spellings.has(plain(value)));
-  if (absent !== undefined) throw new InputError(`where: ${unknownName(column, absent, found)}`, { file });
-  return [column, wanted.flatMap((value) => spellings.get(plain(value))!)];
-}
-
-function plain(value: string): string {
-  return value.normalize("NFKC").trim().toLowerCase();
 }
 
 /** A row without its grade among graded ones must not count as a failure. */

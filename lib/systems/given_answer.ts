@@ -1,0 +1,101 @@
+import * as z from "zod";
+import { InputError } from "../files/errors.ts";
+import { amount, flag, fromCell, names } from "../files/fields.ts";
+import { canonical } from "../files/hash.ts";
+import { type Locator, validate } from "../files/validate.ts";
+import { type Fields, isRecord, listOf } from "../files/values.ts";
+import { type Answer, answerSchema, type Message, toolCallSchema } from "./answer.ts";
+import { callOf, toMessages } from "./messages.ts";
+import { conversation } from "./prompt.ts";
+import { asText } from "./template.ts";
+import { callsIn, parseArguments } from "./transcript.ts";
+
+/** A mention of tool calls, other than a list of none. */
+const HOLDS_CALLS = /(tool|function).?(call|use)(?!s?":(\[\]|null))/i;
+
+const givenToolCall = z.preprocess((given) => {
+  if (!isRecord(given)) return { name: given, arguments: {} };
+  const { name, arguments: text } = callOf(given).function;
+  return {
+    ...given,
+    name: name || undefined,
+    arguments: parseArguments(text),
+    error: asText(given.error || "") || undefined,
+  };
+}, toolCallSchema);
+
+const givenSchema: z.ZodType<Answer> = answerSchema.extend({
+  input_tokens: amount.optional(),
+  cached_tokens: amount.optional(),
+  output_tokens: amount.optional(),
+  cost_usd: amount.optional(),
+  latency_ms: amount.optional(),
+  tool_calls: z.array(givenToolCall).optional(),
+  retrieved: names.optional(),
+  reported: z.object({ passed: flag, reason: z.string().optional(), by_model: flag.optional() }).optional(),
+});
+
+/** The answer to an input as users' code and files give it: with OpenAI's names, nulls, or a table's text for numbers. */
+export function readAnswer(given: unknown, input: unknown, locate?: Locator): Answer {
+  if (!isRecord(given)) return validate(givenSchema, given, locate);
+  const transcript = given.messages ? fromTranscript(given.messages, input, locate) : undefined;
+  const fields: Fields = {};
+  for (const source of [given, fromCell(given.usage), transcript]) {
+    if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
+  }
+  const lists = [
+    fromCell(given.tool_calls),
+    Array.isArray(given.toolCalls) ? given.toolCalls : null,
+    transcript?.tool_calls,
+  ];
+  const calls = lists.find((list) => listOf(list).length > 0) ?? lists.find(Array.isArray);
+  const { output, latency_s, passed, reason, by_model } = fields;
+  const seconds = latency_s === undefined ? undefined : amount.safeParse(latency_s).data;
+  return validate(givenSchema, {
+    ...fields,
+    output: typeof output === "string" ? output : JSON.stringify(output) ?? (calls ? "" : undefined),
+    retrieved: documentIds(fields.retrieved),
+    input_tokens: fields.input_tokens ?? fields.prompt_tokens,
+    output_tokens: fields.output_tokens ?? fields.completion_tokens,
+    latency_ms: fields.latency_ms ?? (seconds === undefined ? latency_s : seconds * 1000),
+    tool_calls: calls,
+    reported: fields.reported ?? (passed === undefined ? undefined : { passed, reason, by_model }),
+  }, locate);
+}
+
+function documentIds(given: unknown): unknown {
+  const documents = fromCell(given);
+  return Array.isArray(documents) ? documents.map((entry) => isRecord(entry) ? entry.id : entry) : documents;
+}
+
+/** The last word and the tool calls of a conversation. */
+function fromTranscript(given: unknown, input: unknown, locate?: Locator): Partial<Answer> | undefined {
+  const all = toMessages(listOf(fromCell(given)), (kind, value) => {
+    if (kind !== "message" || !HOLDS_CALLS.test(asText(value))) return;
+    const cause = "messages: they hold tool calls, and are no JSON list of objects that each have a known role";
+    throw new InputError(cause, locate?.(["messages"]));
+  });
+  const own = withoutHistory(all, toMessages(conversation(input)));
+  const replies = own.filter(({ role }) => role === "assistant");
+  if (replies.length === 0) return undefined;
+  // What it said on the way to an empty answer is not the answer.
+  const last = replies.findLast(({ content, tool_calls }) => content || !tool_calls);
+  return { output: asText(last?.content), tool_calls: callsIn(own) };
+}
+
+/** An agent may give back its whole state. What it was handed, and all before that, is not its own doing. */
+function withoutHistory(all: readonly Message[], handed: readonly Message[]): Message[] {
+  const last = handed.at(-1);
+  const isSame = (a?: Message, b?: Message) => canonical(a) === canonical(b);
+  // It may have put the question into a template.
+  const quotesLast = ({ role, content }: Message) =>
+    role === "user" && last?.role === role && last.content !== "" && asText(content).includes(asText(last.content));
+  for (const isLast of [(message: Message) => isSame(message, last), quotesLast]) {
+    // The same words may come again in a later turn.
+    const at = all.flatMap((message, at) => isLast(message) ? at : []).slice(0, handed.filter(isLast).length).at(-1);
+    if (at !== undefined) return all.slice(at + 1);
+  }
+  const [said, history] = [all, handed].map((messages) => messages.filter(({ role }) => role !== "system"));
+  const firstOwn = said!.findIndex((message, at) => !isSame(message, history![at]));
+  return firstOwn < 0 ? [] : said!.slice(firstOwn);
+}

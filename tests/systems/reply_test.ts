@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { readReply, toAnswer } from "../../lib/systems/code/reply.ts";
+import { draw, suiteOf } from "./support.ts";
+
+const user = (content) => ({ role: "user", content });
+const says = (content, ...calls) => ({ role: "assistant", content, tool_calls: calls.map((name) => ({ name })) });
+const called = ({ tool_calls }) => tool_calls.map(({ name }) => name);
+
+Deno.test("tool calls count however the system reports them", () => {
+  const use = { type: "tool_use", id: "1", name: "pay", input: { sum: 5 } };
+  const call = { name: "pay", args: { sum: 5 } };
+  const answers = [
+    toAnswer({ output: "ok", messages: [{ role: "assistant", tool_calls: [call] }] }),
+    toAnswer({ messages: [{ role: "assistant", content: [use] }] }),
+    toAnswer({ output: "ok", messages: [{ type: "ai", data: { content: "", tool_calls: [call] } }] }),
+    toAnswer({ messages: [{ type: "constructor", kwargs: { type: "ai", content: [use], tool_calls: [call] } }] }),
+    toAnswer({ messages: [{ role: "assistant", content: [use], tool_calls: [] }] }),
+    toAnswer({
+      output: "ok",
+      messages: [{ type: "reasoning" }, { type: "function_call", name: "pay", arguments: '{"sum":5}' }],
+    }),
+    toAnswer({ output: "ok", messages: [{ role: "model", parts: [{ functionCall: call }] }] }),
+    toAnswer({
+      messages: [{ role: "assistant", content: [{ type: "tool-call", toolName: "pay", input: { sum: 5 } }] }],
+    }),
+    toAnswer({ output: "ok", toolCalls: [{ toolName: "pay", input: { sum: 5 } }] }),
+    toAnswer({
+      output: "ok",
+      toolCalls: 1,
+      messages: [{ role: "assistant", content: [use] }, { role: "user", content: "again" }, {
+        role: "assistant",
+        content: [use],
+      }],
+    }, "again"),
+    readReply(JSON.stringify({ text: "ok", steps: [{ thought: "hm" }, { call }] }), {
+      output: "text",
+      tool_calls: "steps[*].call",
+    }),
+  ];
+  for (const { tool_calls } of answers) {
+    assert.deepEqual(tool_calls.map((one) => [one.name, one.arguments]), [["pay", { sum: 5 }]]);
+  }
+});
+
+Deno.test("a call keeps its result or error, and is parallel only to those of its own reply", () => {
+  const callsOf = (...messages) => JSON.parse(JSON.stringify(toAnswer({ output: "ok", messages }).tool_calls));
+  const part = (type, toolCallId, output) => ({ type, toolCallId, toolName: toolCallId, output });
+  assert.deepEqual(
+    callsOf({ role: "assistant", content: [part("tool-call", "a"), part("tool-call", "b")] }, {
+      role: "tool",
+      content: [
+        part("tool-result", "b", { type: "json", value: 5 }),
+        part("tool-result", "a", { type: "error-text", value: "no" }),
+      ],
+    }),
+    [{ name: "a", arguments: {}, error: "no" }, { name: "b", arguments: {}, result: 5, parallel: true }],
+  );
+  const parallel = (spell) => callsOf(...["a", "b"].map(spell)).map((call) => call.parallel);
+  assert.deepEqual(parallel((name) => ({ type: "function_call", name })), [undefined, true]);
+  assert.deepEqual(parallel((name) => ({ role: "assistant", tool_calls: [{ name }] })), [undefined, undefined]);
+  assert.throws(() => callsOf({ role: "planner", tool_calls: [{ name: "pay" }] }), /known role/);
+  assert.deepEqual(callsOf({ role: "planner", tool_calls: [] }, { role: "assistant", content: "ok" }), []);
+});
+
+Deno.test("what a system did not do is not read into its reply", () => {
+  const history = [{ role: "assistant", content: "Paid.", tool_calls: [{ name: "pay" }] }, {
+    role: "user",
+    content: "Again",
+  }];
+  const { output, tool_calls } = toAnswer({ messages: [...history, { role: "assistant", content: "" }] }, history);
+  assert.deepEqual([output, tool_calls], ["", []]);
+  const echoed = [{ role: "assistant", tool_calls: [{ name: "refund" }] }, { role: "assistant", content: "Again" }];
+  for (const messages of [echoed, [...history, ...echoed], [...history, ...echoed, history[1]]]) {
+    assert.deepEqual(toAnswer({ messages }, history).tool_calls.map(({ name }) => name), ["refund"]);
+  }
+  const failed = toAnswer({ messages: [history[0], { role: "tool", content: "declined", status: "error" }] });
+  assert.equal(failed.tool_calls[0].error, "declined");
+  assert.deepEqual(toAnswer({ output: "", retrieved: "['a' 'b']" }).retrieved, ["a", "b"]);
+  assert.throws(() => toAnswer({ output: "", error: "upstream 429" }), /upstream 429/);
+  assert.throws(() => toAnswer({ output: "ok", messages: "[{'tool_calls': []}]" }), /they hold tool calls/);
+  assert.throws(() => toAnswer({ output: "ok", retrieved: "[{'id': 'a'}]" }), /expected a list/);
+  assert.throws(() => readReply('{"calls":[]}', { output: "answer", tool_calls: "calls" }), /nothing at answer/);
+});
+
+Deno.test("a system's own work begins after the input, however it gives that back", () => {
+  const history = [user("a"), says(null, "verify"), { role: "tool", content: "yes" }, says("Hello.")];
+  const input = [...history, user([{ type: "text", text: "my order" }])];
+  const own = [says(null, "refund"), user("Now answer in JSON"), says("{}")];
+  for (
+    const before of [[], input, [...history, user("Context: …\nmy order")], [
+      { role: "system", content: "s" },
+      ...history,
+      user("reworded"),
+    ]]
+  ) {
+    const state = JSON.parse(JSON.stringify({ output: "ok", messages: [...before, ...own], tool_calls: [] }));
+    assert.deepEqual(called(toAnswer(state, input)), ["refund"]);
+  }
+  assert.deepEqual(
+    called(toAnswer({ output: "ok", messages: [...history, user("Q: my order"), ...own] }, "my order")),
+    ["refund"],
+  );
+  assert.equal(toAnswer({ messages: [says("Let me look.", "find"), says("")] }).output, "");
+});
+
+Deno.test("a function may add to the messages that it is given", async () => {
+  const system = ({ input: messages }) => (messages.push(says(null, "refund"), says("Done.")), { messages });
+  const suite = suiteOf({ system, cases: [{ id: "a", input: [user("hi")] }] });
+  const { first } = await draw(suite);
+  assert.deepEqual([first.output, called(first), suite.cases[0].input], ["Done.", ["refund"], [user("hi")]]);
+});
+
+Deno.test("what may be an answer object is not graded as text unasked", () => {
+  const answer = JSON.stringify({ output: "Done.", tool_calls: [{ name: "refund", result: 1 }] });
+  for (
+    const text of [
+      `calling refund\n${answer}`,
+      answer.replace(":1", ":NaN"),
+      JSON.stringify({ messages: [says("Done.")] }),
+    ]
+  ) {
+    assert.throws(() => readReply(text), /reply: text/);
+    assert.equal(readReply(text, "text").output, text);
+  }
+  for (const text of ['Set "output": 1', '{"messages":["sent"]}']) assert.equal(readReply(text).output, text);
+});
+
+Deno.test("paths gather each step's calls, and tell an error from an answer that was cut short", () => {
+  const read = (reply) =>
+    readReply(JSON.stringify(reply), { output: "text", tool_calls: "steps[*].calls", finish_reason: "end" });
+  assert.deepEqual(called(read({ text: "ok", steps: [{ calls: ["a", "b"] }, { calls: null }, { calls: ["c"] }] })), [
+    "a",
+    "b",
+    "c",
+  ]);
+  assert.equal(read({ text: null, end: "content_filter" }).output, "");
+  for (const text of ["", null]) assert.throws(() => read({ text, error: "upstream 429" }), /says: upstream 429/);
+});
