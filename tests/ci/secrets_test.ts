@@ -2,13 +2,16 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { globSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { COMMANDS } from "../../ci/support/commands.ts";
 import { result, results } from "../import/support.ts";
 import { said } from "../judge/scene.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
-import { okCases, project } from "../support/project.ts";
+import { notebookOf } from "../support/notebook.ts";
+import { errorbar, okCases, project } from "../support/project.ts";
 
 /** It has no vendor's prefix, so only its place in the environment gives it away. */
 const KEY = "planted7f3a9c1e5b2d8046";
+const FROM_ENV = 'Deno.env.get("OPENAI_API_KEY")';
 
 /** An HTML report holds its cases as gzip in Base64. */
 const unpacked = (text) =>
@@ -37,6 +40,8 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
   });
   const cases = okCases(8, () => ({ expected: undefined }));
   using given = project({
+    "shown.ipynb": notebookOf(`console.log(${FROM_ENV}); await Deno.jupyter.display(${FROM_ENV});`),
+    "thrown.ipynb": notebookOf(`throw new Error(${FROM_ENV});`),
     "chat.json": [{ role: "user", content: `Is ${KEY} valid?` }, { role: "assistant", content: `Yes, ${KEY}.` }],
     "promptfoo.json": results([
       result(`about ${KEY}`, false, { response: { output: KEY }, gradingResult: { reason: KEY } }),
@@ -47,6 +52,7 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
     "good.yaml": suite("good"),
     "worse.yaml": suite("worse", { recording: "recording.jsonl" }),
     "refused.yaml": suite("refused"),
+    "edited.yaml": suite("edited"),
     "cases.jsonl": cases,
     "labels.jsonl": cases.flatMap(({ id }) =>
       [["ok", "pass"], ["no", "fail"]].map(([output, label]) => ({ case_id: id, output, label }))
@@ -64,21 +70,45 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
     [0, "report 2 --out worse.html"],
     [0, "upkeep good.yaml --json upkeep.json"],
     [0, "label good.yaml --export sheet.csv"],
+    [0, "github publish worse.json"],
+    [0, "refresh edited.yaml --markdown moved.md"],
     [0, "add good.yaml worse.json --case c0 --id again"],
     [0, "add good.yaml", given.path("chat.json")],
     [0, "import --name imported", given.path("promptfoo.json")],
+    [0, "init"],
+    [0, "lab"],
   ];
+  // JupyterLab takes a minute to install. This stands in for it, and shows what it was started with.
+  files.write(".errorbar/jupyter/venv/lab.installed", "");
+  files.write(".errorbar/jupyter/venv/bin/python", '#!/bin/sh\necho "$@"\n');
+  Deno.chmodSync(files.path(".errorbar/jupyter/venv/bin/python"), 0o755);
+  const env = {
+    OPENAI_API_KEY: KEY,
+    GITHUB_STEP_SUMMARY: files.path("summary.md"),
+    GITHUB_OUTPUT: files.path("step.txt"),
+    GITHUB_EVENT_PATH: "",
+    GITHUB_TOKEN: "",
+  };
   for (const [expected, line, ...paths] of commands) {
-    const { code, output } = await files.run([...line.split(" "), ...paths], { OPENAI_API_KEY: KEY });
+    const { code, output } = await files.run([...line.split(" "), ...paths], env);
     assert.equal(code, expected, `${line}\n${output}`);
     assert(!output.includes(KEY), line);
   }
+  // This one runs where Jupyter is installed.
+  const notebooks = ["shown", "thrown"].map((name) => given.path(`${name}.ipynb`));
+  const { code, output } = await errorbar(["notebooks", ...notebooks, "--write", "--html", files.folder], { env });
+  assert.deepEqual([code, output.includes(KEY), output.includes("Error: [secret]")], [1, false, true]);
+  files.write("shown.ipynb", given.read("shown.ipynb"));
+  const tried = new Set([...commands.map(([, line]) => line.split(" ")[0]), "notebooks"]);
+  assert.deepEqual(tried, new Set(Object.keys(COMMANDS)));
 
-  const written = globSync(["**/*.*", ".errorbar/**/*.*"], { cwd: files.folder });
+  const written = globSync(["**/*.*", ".{errorbar,github}/**/*.*"], { cwd: files.folder });
   assert.deepEqual(written.filter((name) => unpacked(files.read(name)).includes(KEY)), []);
   // The key did come back by each way, or its absence would show nothing.
   const blanked = written.filter((name) => unpacked(files.read(name)).includes("[secret]")).join(" ");
-  const stems = "store.sqlite shards demo.jsonl recording worse.json refused.json worse.html sheet.csv cases imported";
+  const stems =
+    "store.sqlite shards demo.jsonl recording worse.json refused.json worse.html sheet.csv cases imported " +
+    "summary.md shown.ipynb shown.html thrown.html";
   for (const stem of stems.split(" ")) assert(blanked.includes(stem), stem);
   assert.match(files.read("worse.json"), /sent with Bearer \[secret\]/);
 });

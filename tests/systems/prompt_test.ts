@@ -8,7 +8,9 @@ const MODEL = { model: "m", base_url: "http://127.0.0.1:9/v1" };
 
 Deno.test("a case's text is inserted as it is, and never evaluated", async () => {
   const render = compileTemplate("<{{ input }}>", [{ input: "" }], {});
-  const text = fc.string({ unit: fc.constantFrom("{{", "}}", "{%", "%}", "input", " ", "&", '"', "$&", "\n") });
+  const text = fc.string({
+    unit: fc.constantFrom("{{", "}}", "{%", "%}", "{#", "#}", "input", " ", "&", '"', "$&", "\n"),
+  });
   await fc.assert(fc.property(text, (input) => render({ input }) === `<${input}>`), { seed: 6 });
 });
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { basename, join } from "node:path";
 import { baselinePath, loadSuite, readBaseline, runGate } from "../../lib/mod.ts";
+import { notebookOf } from "../support/notebook.ts";
 import { errorbar, project, REPOSITORY } from "../support/project.ts";
 import { dataPath, dataTest, figures } from "../support/shared_data.ts";
 
@@ -13,18 +14,6 @@ const shipped = (name) =>
 const codeCells = (notebook) => notebook.cells.filter((cell) => cell.cell_type === "code");
 const joined = (text) => [text ?? ""].flat().join("");
 const textOf = (cell) => cell.outputs.map((output) => joined(output.data?.["text/plain"] ?? output.text)).join("\n");
-
-function notebookOf(...sources) {
-  const cell = (source, id) => ({
-    cell_type: "code",
-    id: `c${id}`,
-    metadata: {},
-    execution_count: null,
-    outputs: [],
-    source,
-  });
-  return { ...shipped("tour"), cells: sources.map(cell) };
-}
 
 function withFirstCell(name, constants) {
   const notebook = shipped(name);

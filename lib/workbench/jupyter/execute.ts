@@ -2,6 +2,8 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { InfraError } from "../../files/errors.ts";
+import { mapText } from "../../files/json.ts";
+import { redactor } from "../../files/secrets.ts";
 import type { Jupyter } from "./install.ts";
 
 /** Set in the environment of a kernel that nobody is sitting at. */
@@ -44,9 +46,20 @@ export async function execute(
   const complaints = new Response(child.stderr).text();
   let done = 0;
   for await (const line of createInterface(Readable.from(child.stdout))) {
-    onExecuted({ file: files[done++]!, ...JSON.parse(line) });
+    onExecuted(withoutSecrets({ file: files[done++]!, ...JSON.parse(line) }));
   }
   const said = await complaints;
   signal?.throwIfAborted();
   if (done < files.length) throw new InfraError(`cannot run ${files[done]}: ${said.trim().split("\n").at(-1)}`);
+}
+
+/** A cell may print the environment, or fail with a key in its message. Its code is the user's, and stays. */
+function withoutSecrets({ file, notebook, ...rest }: Executed): Executed {
+  const redact = redactor();
+  if (notebook !== undefined && redact(notebook) !== notebook) {
+    const parsed = JSON.parse(notebook);
+    for (const cell of parsed.cells) cell.outputs &&= mapText(cell.outputs, redact);
+    notebook = `${JSON.stringify(parsed, null, 1)}\n`;
+  }
+  return { ...mapText(rest, redact), file, notebook };
 }
