@@ -79,3 +79,17 @@ onFixtures("labels, looks and tool traces are read whole", async ({ files, suite
   const agent = await errorbar.loadSuite(files.path("agent.yaml"));
   assert.deepEqual(new Traces(agent).of(agent.cases[0]), rows("agent.traces.jsonl")[1].traces);
 });
+
+onFixtures("calls made at once and a schema's order are read back, and still count", async ({ files, rows }) => {
+  const suite = await errorbar.loadSuite(files.path("parallel.yaml"));
+  const baseline = errorbar.readBaseline(errorbar.baselinePath(suite));
+  const { cases: [{ samples: [sample] }], replayed } = await errorbar.runGate(suite, baseline);
+  for (const { tool_calls, passed } of [sample, baseline.cases[0].samples[0]]) {
+    assert.deepEqual([tool_calls.map((call) => call.parallel), passed], [[undefined, true], false]);
+  }
+  const [, { key }] = rows("parallel.recording.jsonl");
+  assert.deepEqual([replayed, new Recording(files.path("parallel.recording.jsonl")).get(key, 0, "another")], [
+    1,
+    undefined,
+  ]);
+});
