@@ -4,12 +4,14 @@ import { redactor } from "../files/secrets.ts";
 import type { Case } from "../suite/case.ts";
 import type { Answer } from "../systems/answer.ts";
 import type { System } from "../systems/system.ts";
-import type { Baseline } from "./baseline.ts";
+import type { Baseline, BaselineCase } from "./baseline.ts";
+
+/** Latencies are rounded to this. */
+const STORED_TO_MS = 0.1;
 
 /** A case that the baseline has samples of, whatever its input was then. */
-interface Stored {
+interface Stored extends BaselineCase {
   testCase: Case;
-  samples: readonly Answer[];
 }
 
 /** The candidate's part of a system's outputs, and whether some case has nothing but the baseline's own. */
@@ -20,9 +22,11 @@ export async function candidatePart(
 ): Promise<{ system: System; selfComparison: boolean }> {
   const { available } = system;
   if (!available || !baseline) return { system, selfComparison: false };
-  const samplesOf = new Map(baseline.cases.map(({ id, samples }) => [id, samples]));
-  const stored = cases.filter(({ id }) => samplesOf.has(id))
-    .map((testCase): Stored => ({ testCase, samples: samplesOf.get(testCase.id)! }));
+  const entries = new Map(baseline.cases.map((entry) => [entry.id, entry]));
+  const stored = cases.filter(({ id }) => entries.has(id)).map((testCase) => ({
+    ...entries.get(testCase.id)!,
+    testCase,
+  }));
   const hasMore = ({ testCase, samples }: Stored) => available(testCase) > samples.length;
 
   if (system.version === baseline.prompt_version) {
@@ -36,17 +40,18 @@ export async function candidatePart(
   return { system: past(system, trusted), selfComparison: false };
 }
 
-/** The cases whose first rows are their baseline samples. */
+/** The cases whose first rows are their baseline samples. The same words drawn again take another time. */
 async function beginningWithBaseline(system: System, stored: readonly Stored[]): Promise<Set<Stored>> {
   const [redact, { signal }] = [redactor(), new AbortController()];
   const said = ({ output, tool_calls, reported }: Answer) => redact(canonical([output, tool_calls, reported]));
   const kept = new Set<Stored>();
   for (const entry of stored) {
-    const { testCase, samples } = entry;
+    const { testCase, samples, latency_ms } = entry;
     let same = system.available!(testCase) >= samples.length;
     for (let sample = 0; same && sample < samples.length; sample++) {
       const row = await system.answer(testCase, { request: {}, sample, signal }).catch(() => undefined);
-      same = row !== undefined && said(row) === said(samples[sample]!);
+      same = row !== undefined && said(row) === said(samples[sample]!) &&
+        Math.abs((row.latency_ms ?? 0) - (latency_ms[sample] ?? 0)) < STORED_TO_MS;
     }
     if (same) kept.add(entry);
   }

@@ -52,5 +52,8 @@ Deno.test("a case whose input changed is graded on its new rows alone", async ()
 
 Deno.test("a file that is written anew is read whole", async () => {
   assert.equal(await verdictOn(TRUSTED, TRUSTED.map((row) => ({ ...row, trace_url: "t" }))), "pass");
+  const timed = (rows, latency_ms) => rows.map((row) => ({ ...row, latency_ms }));
+  assert.equal(await verdictOn(timed(TRUSTED.slice(1), 20.04), timed(TRUSTED, 21)), "pass");
+  assert.equal(await verdictOn(timed(TRUSTED.slice(1), 20.04), timed(TRUSTED, 20.04)), "infra");
   assert.equal(await verdictOn(TRUSTED, [...runs(3, "wrong"), ...run("ok")]), "regression");
 });
