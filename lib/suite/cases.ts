@@ -1,6 +1,6 @@
 import { InputError, mistyped, unknownName } from "../files/errors.ts";
 import { LIMITS, tooDeep } from "../files/limits.ts";
-import { fromCell } from "../files/fields.ts";
+import { fromCell, keepsDigits, LOST_DIGITS } from "../files/fields.ts";
 import { isTable, readRows } from "../files/rows.ts";
 import { type Locator, validate } from "../files/validate.ts";
 import { isRecord } from "../files/values.ts";
@@ -39,11 +39,8 @@ export function parseCases(raw: readonly RawCase[], templates = ""): Case[] {
   if (raw.length > LIMITS.cases) {
     throw new InputError(`a suite may have ${LIMITS.cases} cases at most`, raw[LIMITS.cases]!.locate([]));
   }
-  const vetted = new Set([
-    ...Object.keys(caseSchema.shape),
-    "content",
-    ...templates.match(/\w+/g)?.filter(isOwn) ?? [],
-  ]);
+  const prompted = new Set(["input", ...templates.match(/\w+/g)?.filter(isOwn) ?? []]);
+  const vetted = new Set([...Object.keys(caseSchema.shape), "content", ...prompted]);
   const first = new Map<string, RawCase>();
   return raw.map((entry) => {
     const { value, locate } = entry;
@@ -54,6 +51,7 @@ export function parseCases(raw: readonly RawCase[], templates = ""): Case[] {
         const problem = mistakeIn(key, value);
         if (problem) throw new InputError(problem, locate([key]));
       }
+      if (prompted.has(key) && !keepsDigits(value[key])) throw new InputError(`${key}: ${LOST_DIGITS}`, locate([key]));
       // Exports spell an empty cell as null.
       if (value[key] !== null) fields[key === "case_id" && !("id" in value) ? "id" : key] = value[key];
     }

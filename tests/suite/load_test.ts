@@ -168,6 +168,8 @@ Deno.test("a number that lost digits in reading is refused, where it would pass 
   for (const field of [`"expected":${long}`, `"expected_json":[${long}]`, `"checks":[{"not":{"number":${long}}}]`]) {
     await assert.rejects(inCase(field), /c\.jsonl:1: .*loses its last digits/);
   }
+  await assert.rejects(inCase(`"input":{"order":${long}}`), /c\.jsonl:1: input: .*loses its last digits/);
+  assert.equal((await inCase(`"unused":${long}`)).cases.length, 1);
   assert.equal((await inCase(`"expected_json":6.022e23`)).cases[0].expected_json, 6.022e23);
   assert.equal((await inCase(`"checks":[{"not":{"json_schema":{"maximum":${long}}}}]`)).cases.length, 1);
   assert.equal((await load(`${HEAD}cases: [{ id: a, input: x, expected: ${long} }]`)).cases[0].expected, long);
