@@ -7,12 +7,19 @@ export const promises = () =>
   ["reference", "deterministic", "all 0.95", "all 0.5", "uniform"].flatMap((profile) =>
     [[30, 10], [100, 1], [100, 3], [100, 10], [500, 10]].map(([cases, runs]) => ({
       name: `${profile}, ${cases} cases, ${runs} runs`,
-      // The figure comes from a formula, fed with rates that are themselves estimates.
-      targets: { flagged: { least: 0.75 } },
+      // Four in five, less two standard errors of 2,000 trials.
+      targets: { flagged: { least: 0.78 } },
       make(random) {
         const before = PROFILES[profile](cases, random);
-        const drop = directly(worldOf({ before, runs }, random)).suite.detectable_drop ?? 1;
-        return { before, runs, after: before.map((rate) => rate * Math.max(0, 1 - drop / mean(before))) };
+        const world = worldOf({ before, runs }, random);
+        const drop = directly(world).suite.detectable_drop ?? 1;
+        // The promise is made of one baseline, so the worse system meets that one.
+        return {
+          before,
+          runs,
+          baseline: world.baseline,
+          after: before.map((rate) => rate * Math.max(0, 1 - drop / mean(before))),
+        };
       },
     }))
   );

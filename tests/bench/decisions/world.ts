@@ -42,7 +42,7 @@ export function worldOf({ before, after = before, runs = 10, luck = independent,
     before,
     after,
     runs,
-    baseline: byCase(before, times(runs, () => luck(random))),
+    baseline: rest.baseline ?? byCase(before, times(runs, () => luck(random))),
     candidate: byCase(after, times(SAMPLES, () => lasting ? forGate : luck(random))),
     cases: before.map((_, index) => ({
       id: caseId(index),
