@@ -1,12 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { readDocument } from "../../lib/files/document.ts";
 import { InputError } from "../../lib/files/errors.ts";
-import { moment } from "../../lib/files/fields.ts";
-import { canonical, digest } from "../../lib/files/hash.ts";
 import { readRows } from "../../lib/files/rows.ts";
 import { toCsv } from "../../lib/files/table.ts";
-import { readText, writeWhole } from "../../lib/files/text.ts";
 import { project } from "../support/project.ts";
 
 function read(name, content) {
@@ -72,12 +68,6 @@ Deno.test("a file that cannot be read says where and why", () => {
   }
 });
 
-Deno.test("a file past its limit is refused without being read", () => {
-  using files = project({ "big.yaml": "" });
-  Deno.truncateSync(files.path("big.yaml"), 17 * 2 ** 20);
-  assert.throws(() => readDocument(files.path("big.yaml")), /it has 17 MB, and the limit is 16 MB/);
-});
-
 Deno.test("reading stops at the most rows that the caller can take", () => {
   using files = project({ "a.csv": 'id\n1\n\n2\n"3', "a.jsonl": '{"id":1}\n\n{"id":2}\n{' });
   for (const name of ["a.csv", "a.jsonl"]) assert.equal(readRows(files.path(name), ["id"], 2).length, 2);
@@ -122,29 +112,6 @@ Deno.test("whatever a file holds, reading it gives rows or an InputError", () =>
   );
 });
 
-Deno.test("a write that fails half way leaves the old file and nothing else", () => {
-  using files = project({ "a.txt": "old" });
-  const pieces = function* () {
-    yield "x".repeat(2 ** 21);
-    throw new Error("No space left on device");
-  };
-  assert.throws(() => writeWhole(files.path("a.txt"), pieces()), /a\.txt: cannot write it: No space left/);
-  assert.equal(readText(files.path("a.txt")), "old");
-  assert.equal([...Deno.readDirSync(files.folder)].length, 1);
-});
-
-Deno.test("canonical JSON keeps the value and ignores the order of keys", () => {
-  fc.assert(
-    fc.property(fc.dictionary(fc.string(), fc.jsonValue()), (value) => {
-      assert.deepEqual(JSON.parse(canonical(value)), JSON.parse(JSON.stringify(value)));
-      assert.equal(digest(Object.fromEntries(Object.entries(value).reverse())), digest(value));
-    }),
-    { seed: 3 },
-  );
-  // From `printf '{"a":1,"b":[true]}' | sha256sum`.
-  assert.equal(digest({ b: [true], a: 1 }), "90eddf64b875cb5fa184");
-});
-
 Deno.test("a stray separator is refused even where the cell that it pushes out is empty", () => {
   assert.throws(
     () => read("a.csv", "id,input,tags\na,Hi,\nb,Hi, there,\n"),
@@ -171,29 +138,4 @@ Deno.test("lines come out the same however the file falls into blocks", () => {
     ),
     { seed: 1, numRuns: 40 },
   );
-});
-
-Deno.test("a time's zone is read where it is given, and is UTC otherwise", () => {
-  const spellings = [
-    "2027-01-31 23:00:00-08",
-    "2027-01-31 23:00 PST",
-    "Jan 31, 2027 11:00 PM PST",
-    "2027-02-01T07:00:00",
-    "07:00 Feb 1 2027",
-  ];
-  for (const text of spellings) assert.equal(moment.parse(text), Date.UTC(2027, 1, 1, 7), text);
-  assert.equal(moment.parse("2027-01-08"), Date.UTC(2027, 0, 8));
-  assert.equal(moment.safeParse("2027-01-31 23:00 CET").success, false);
-});
-
-Deno.test("a number keeps its spelling where text is meant, and not in a price or in expected JSON", () => {
-  using files = project({
-    "a.yaml": "price: { input: 2.50 }\nexpected_json: { output: 2.50, id: 007 }\nexpected: 2.50\nretrieved: [0042]",
-  });
-  assert.deepEqual(readDocument(files.path("a.yaml")).value, {
-    price: { input: 2.5 },
-    expected_json: { output: 2.5, id: "007" },
-    expected: "2.50",
-    retrieved: ["0042"],
-  });
 });

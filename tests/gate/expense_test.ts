@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { defineSuite, readBaseline, recordBaseline, runGate, seededRandom, writeBaseline } from "../../lib/mod.ts";
 import { trendOf } from "../../lib/stats/trend.ts";
-import { assertClose } from "../stats/close.ts";
+import { assertClose } from "../support/close.ts";
 import { rules } from "../support/gate.ts";
 import { okCases, project } from "../support/project.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readLabels } from "../../lib/judge/labels.ts";
 import { labelFor, labellingQueue } from "../../lib/mod.ts";
+import { near } from "../support/close.ts";
 import { fair, said, scene } from "./scene.ts";
-import { near } from "./support.ts";
 
 const labelled = (tasks) =>
   tasks.map((task) => labelFor(task, { label: task.output.includes("good") ? "pass" : "fail" }));

@@ -4,7 +4,8 @@ import { calibrate } from "../../lib/judge/mod.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
 import { rateFromErrors } from "../../lib/judge/measures/corrected.ts";
 import { correctedText } from "../../lib/report/judge.ts";
-import { near, rowsFor } from "./support.ts";
+import { near } from "../support/close.ts";
+import { rowsFor } from "./support.ts";
 
 const GOOD = { tp: 57, fn: 3, fp: 3, tn: 57 };
 const together = (...sets) => ({

@@ -1,13 +1,3 @@
-import assert from "node:assert/strict";
-
-/** Asserts that numbers, or lists or objects of them, match a reference. Only the reference's keys are compared. */
-export function near(actual, expected, tolerance = 1e-6) {
-  if (typeof expected === "object") {
-    return Object.keys(expected).forEach((key) => near(actual[key], expected[key], tolerance));
-  }
-  assert.ok(typeof actual === "number" && Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
-}
-
 /** Labels and verdicts that give this confusion matrix. */
 export function rowsFor({ tp = 0, fn = 0, fp = 0, tn = 0 }, shared = {}) {
   const cells = [[tp, "pass", "pass"], [fn, "pass", "fail"], [fp, "fail", "pass"], [tn, "fail", "fail"]];

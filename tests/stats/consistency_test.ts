@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { noiseSummary, passAllK, passAnyK } from "../../lib/stats/mod.ts";
+import { assertClose } from "../support/close.ts";
 import { dataRows, dataTest, figures } from "../support/shared_data.ts";
-import { assertClose } from "./close.ts";
 
 /** One row of verdicts a case, for the system and task that a reference figure is about. */
 function verdicts(rows, { system, task = "" }) {

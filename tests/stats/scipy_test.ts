@@ -1,8 +1,8 @@
 import { hypergeometric } from "../../lib/stats/hypergeometric.ts";
 import * as stats from "../../lib/stats/mod.ts";
 import { sumTail } from "../../lib/stats/sum_tail.ts";
+import { assertClose } from "../support/close.ts";
 import reference from "../fixtures/scipy_reference.json" with { type: "json" };
-import { assertClose } from "./close.ts";
 
 const { origin, ...tables } = reference;
 

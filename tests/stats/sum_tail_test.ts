@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { hypergeometric } from "../../lib/stats/hypergeometric.ts";
 import { saddlepointTail } from "../../lib/stats/saddlepoint.ts";
 import { sumTail } from "../../lib/stats/sum_tail.ts";
-import { assertClose } from "./close.ts";
+import { assertClose } from "../support/close.ts";
 
 /** The definition, with no shortcut: the chance of each total, and from there each upper tail. */
 function literalTails(terms) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { calcPrice } from "@pydantic/genai-prices";
 import { pricer } from "../../lib/systems/price.ts";
-import { assertClose } from "../stats/close.ts";
+import { assertClose } from "../support/close.ts";
 
 Deno.test("a suite's own price counts cached tokens as a part of the input", async () => {
   const price = await pricer("gpt-4.1-mini", { input: 2, output: 10, cached_input: 0.5 });

@@ -1,3 +1,4 @@
+import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { readReply, toAnswer } from "../../lib/systems/code/reply.ts";
 import { draw, suiteOf } from "./support.ts";
@@ -135,4 +136,19 @@ Deno.test("paths gather each step's calls, and tell an error from an answer that
   ]);
   assert.equal(read({ text: null, end: "content_filter" }).output, "");
   for (const text of ["", null]) assert.throws(() => read({ text, error: "upstream 429" }), /says: upstream 429/);
+});
+
+Deno.test("whatever the history and the calls, giving the input back changes nothing", () => {
+  const names = fc.array(fc.constantFrom("look", "pay"), { maxLength: 2 });
+  const words = fc.constantFrom("yes", "no", "yes, please");
+  const turns = fc.array(fc.tuple(words, names, words), { maxLength: 3 });
+  fc.assert(
+    fc.property(turns, words, names, words, (earlier, question, calls, nudge) => {
+      const input = [...earlier.flatMap(([asked, made, said]) => [user(asked), says(said, ...made)]), user(question)];
+      const own = [says(null, ...calls), user(nudge), says("Done.")];
+      const answer = toAnswer({ messages: structuredClone([...input, ...own]) }, input);
+      assert.deepEqual([answer.output, called(answer)], ["Done.", calls]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });

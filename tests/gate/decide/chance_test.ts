@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { chanceTable } from "../../../lib/gate/decide/chance.ts";
-import { assertClose } from "../../stats/close.ts";
+import { assertClose } from "../../support/close.ts";
 
 const ones = (bits) => bits.filter(Boolean).length;
 

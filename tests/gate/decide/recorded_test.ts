@@ -1,7 +1,7 @@
 // Real outputs of hosted models, gated as recorded outputs through the public API.
 import assert from "node:assert/strict";
 import { defineSuite, recordBaseline, runGate } from "../../../lib/mod.ts";
-import { assertClose } from "../../stats/close.ts";
+import { assertClose } from "../../support/close.ts";
 import { dataPath, dataRows, dataTest, figures } from "../../support/shared_data.ts";
 
 /** Gates one selection of a data set's samples against another, graded as the data set grades them. */
