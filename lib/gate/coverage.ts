@@ -15,8 +15,8 @@ export function coverage(
     return [{
       verdict: "inconclusive",
       rule: "same_outputs",
-      message: "The recorded outputs are the very ones that the baseline was made from, so they show nothing new.",
-      next: "Point system.recorded at the candidate's outputs.",
+      message: "Some cases have no recorded output but those that the baseline has too, so they may show nothing new.",
+      next: "Point system.recorded at the candidate's outputs, or add rows for every case.",
     }];
   }
   if (trials.some((trial) => !trial.grader.gated && trial.candidate.length === 0)) {

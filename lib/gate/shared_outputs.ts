@@ -29,22 +29,27 @@ export async function candidatePart(
   }));
   const hasMore = ({ testCase, samples }: Stored) => available(testCase) > samples.length;
 
-  if (system.version === baseline.prompt_version) {
-    return { system: past(system, stored.filter(hasMore)), selfComparison: !stored.every(hasMore) };
-  }
-  // A system that repeats itself writes the same rows anew, so only further ones show that a file was added to.
-  if (!stored.some(hasMore)) return { system, selfComparison: false };
-  // One answer for all cases: to skip just the rows that agree with the baseline would leave too many that do not.
-  const kept = await beginningWithBaseline(system, stored);
-  const trusted = kept.size > stored.length / 2 ? stored.filter((entry) => hasMore(entry) || kept.has(entry)) : [];
-  return { system: past(system, trusted), selfComparison: false };
+  const isUnchanged = system.version === baseline.prompt_version;
+  // A system that repeats itself writes the same rows anew, so only further ones suggest that a file was added to.
+  if (!isUnchanged && !stored.some(hasMore)) return { system, selfComparison: false };
+  const own = isUnchanged ? stored : await withOwnRows(system, stored);
+  return { system: newestFirst(system, own.filter(hasMore)), selfComparison: !own.every(hasMore) };
 }
 
-/** The cases whose first rows are their baseline samples. The same words drawn again take another time. */
-async function beginningWithBaseline(system: System, stored: readonly Stored[]): Promise<Set<Stored>> {
+/**
+ * The cases that begin with the rows that the baseline was made from. Some of a new file's cases agree with it by
+ * chance, and to skip just those rows would leave too many that fail. So all must agree, or most and in latency too.
+ */
+async function withOwnRows(system: System, stored: readonly Stored[]): Promise<readonly Stored[]> {
+  const agreeing = await beginningWithBaseline(system, stored);
+  const timed = agreeing.filter(({ latency_ms }) => latency_ms.some(Boolean));
+  return agreeing.length === stored.length || timed.length > stored.length / 2 ? agreeing : [];
+}
+
+async function beginningWithBaseline(system: System, stored: readonly Stored[]): Promise<Stored[]> {
   const [redact, { signal }] = [redactor(), new AbortController()];
   const said = ({ output, tool_calls, reported }: Answer) => redact(canonical([output, tool_calls, reported]));
-  const kept = new Set<Stored>();
+  const agreeing: Stored[] = [];
   for (const entry of stored) {
     const { testCase, samples, latency_ms } = entry;
     let same = system.available!(testCase) >= samples.length;
@@ -53,14 +58,13 @@ async function beginningWithBaseline(system: System, stored: readonly Stored[]):
       same = row !== undefined && said(row) === said(samples[sample]!) &&
         Math.abs((row.latency_ms ?? 0) - (latency_ms[sample] ?? 0)) < STORED_TO_MS;
     }
-    if (same) kept.add(entry);
+    if (same) agreeing.push(entry);
   }
-  return kept;
+  return agreeing;
 }
 
 /** The same outputs, less these samples. The newest come first, since those before them may be of an earlier version. */
-function past(system: System, trusted: readonly Stored[]): System {
-  if (trusted.length === 0) return system;
+function newestFirst(system: System, trusted: readonly Stored[]): System {
   const taken = new Map(trusted.map(({ testCase, samples }) => [testCase, samples.length]));
   return {
     ...system,

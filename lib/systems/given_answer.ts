@@ -1,17 +1,18 @@
 import * as z from "zod";
 import { InputError } from "../files/errors.ts";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
-import { canonical } from "../files/hash.ts";
 import { type Locator, validate } from "../files/validate.ts";
 import { type Fields, isRecord, listOf } from "../files/values.ts";
-import { type Answer, answerSchema, type Message, toolCallSchema } from "./answer.ts";
+import { type Answer, answerSchema, toolCallSchema } from "./answer.ts";
+import { ownPart } from "./history.ts";
 import { callOf, toMessages } from "./messages.ts";
-import { conversation } from "./prompt.ts";
 import { asText } from "./template.ts";
 import { callsIn, parseArguments } from "./transcript.ts";
 
 /** A mention of tool calls, other than a list of none. */
 const HOLDS_CALLS = /(tool|function).?(call|use)(?!s?":(\[\]|null))/i;
+/** Calls that stand in one message with their results: those to an MCP server, and in Vercel's UI messages. */
+const UNREAD_CALLS = /"(mcp_call|mcp_tool_use|toolCallId)"/;
 
 const givenToolCall = z.preprocess((given) => {
   if (!isRecord(given)) return { name: given, arguments: {} };
@@ -38,7 +39,7 @@ const givenSchema: z.ZodType<Answer> = answerSchema.extend({
 /** The answer to an input as users' code and files give it: with OpenAI's names, nulls, or a table's text for numbers. */
 export function readAnswer(given: unknown, input: unknown, locate?: Locator): Answer {
   if (!isRecord(given)) return validate(givenSchema, given, locate);
-  const transcript = given.messages ? fromTranscript(given.messages, input, locate) : undefined;
+  const transcript = given.messages ? fromTranscript(given, input, locate) : undefined;
   const fields: Fields = {};
   for (const source of [given, fromCell(given.usage), transcript]) {
     if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
@@ -69,33 +70,18 @@ function documentIds(given: unknown): unknown {
 }
 
 /** The last word and the tool calls of a conversation. */
-function fromTranscript(given: unknown, input: unknown, locate?: Locator): Partial<Answer> | undefined {
-  const all = toMessages(listOf(fromCell(given)), (kind, value) => {
-    if (kind !== "message" || !HOLDS_CALLS.test(asText(value))) return;
-    const cause = "messages: they hold tool calls, and are no JSON list of objects that each have a known role";
+function fromTranscript({ messages, output }: Fields, input: unknown, locate?: Locator): Partial<Answer> | undefined {
+  const all = toMessages(listOf(fromCell(messages)), (kind, value) => {
+    const text = asText(value);
+    if (!UNREAD_CALLS.test(text) && (kind === "part" || !HOLDS_CALLS.test(text))) return;
+    const cause = "messages: they hold tool calls in a form that cannot be read. Give a JSON list of chat messages, " +
+      "or the calls as tool_calls in their place";
     throw new InputError(cause, locate?.(["messages"]));
   });
-  const own = withoutHistory(all, toMessages(conversation(input)));
+  const own = ownPart(all, input, { lastTurn: output !== undefined });
   const replies = own.filter(({ role }) => role === "assistant");
   if (replies.length === 0) return undefined;
   // What it said on the way to an empty answer is not the answer.
   const last = replies.findLast(({ content, tool_calls }) => content || !tool_calls);
   return { output: asText(last?.content), tool_calls: callsIn(own) };
-}
-
-/** An agent may give back its whole state. What it was handed, and all before that, is not its own doing. */
-function withoutHistory(all: readonly Message[], handed: readonly Message[]): Message[] {
-  const last = handed.at(-1);
-  const isSame = (a?: Message, b?: Message) => canonical(a) === canonical(b);
-  // It may have put the question into a template.
-  const quotesLast = ({ role, content }: Message) =>
-    role === "user" && last?.role === role && last.content !== "" && asText(content).includes(asText(last.content));
-  for (const isLast of [(message: Message) => isSame(message, last), quotesLast]) {
-    // The same words may come again in a later turn.
-    const at = all.flatMap((message, at) => isLast(message) ? at : []).slice(0, handed.filter(isLast).length).at(-1);
-    if (at !== undefined) return all.slice(at + 1);
-  }
-  const [said, history] = [all, handed].map((messages) => messages.filter(({ role }) => role !== "system"));
-  const firstOwn = said!.findIndex((message, at) => !isSame(message, history![at]));
-  return firstOwn < 0 ? [] : said!.slice(firstOwn);
 }

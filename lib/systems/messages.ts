@@ -33,14 +33,22 @@ export function roleOf(name: unknown): string | undefined {
  * Vercel's AI SDK, ShareGPT or OpenTelemetry. A tool's result need not be text, and has `is_error` if it is marked so.
  */
 export function toMessages(given: readonly unknown[], leftOut: LeftOut = () => {}): Message[] {
+  const isItem = (entry: unknown) => ITEM.test(asText(fieldsOf(entry).type));
+  const read = given.flatMap((entry) =>
+    isItem(entry)
+      ? fromParts("assistant", { content: entry }, leftOut).filter(({ content }) => content !== "")
+      : fromMessage(entry, leftOut)
+  );
+  // Calls made at once can come as a message each, with their results after them all. A bare list of calls shows nothing.
+  return given.some(isItem) || read.some(({ role }) => role === "tool") ? joiningCalls(read) : read;
+}
+
+function joiningCalls(read: readonly Message[]): Message[] {
   const messages: Message[] = [];
-  for (const entry of given) {
-    const isItem = ITEM.test(asText(fieldsOf(entry).type));
-    const read = isItem ? fromParts("assistant", { content: entry }, leftOut) : fromMessage(entry, leftOut);
-    const [before, calls] = [messages.at(-1)?.tool_calls, read[0]?.tool_calls];
-    // Calls made at once come as an item each, and their results only after all of them.
-    if (isItem && calls && Array.isArray(before)) before.push(...listOf(calls));
-    else messages.push(...isItem ? read.filter(({ content }) => content !== "") : read);
+  for (const message of read) {
+    const before = messages.at(-1)?.tool_calls;
+    if (message.tool_calls && !message.content && Array.isArray(before)) before.push(...listOf(message.tool_calls));
+    else messages.push(message);
   }
   return messages;
 }

@@ -5,16 +5,17 @@ import { okCases, project } from "../support/project.ts";
 const CASES = okCases(150, (n) => n === 0 ? { tags: ["access"] } : {});
 const run = (output, cases = CASES) => cases.map(({ id }) => ({ case_id: id, output }));
 const runs = (count, ...how) => Array.from({ length: count }, () => run(...how)).flat();
+const timed = (rows, latency_ms) => rows.map((row) => ({ ...row, latency_ms }));
 const TRUSTED = runs(3, "ok");
 
 /** The verdict once a baseline of three runs is taken from `before`, and the file has become `after`. */
-async function verdictOn(before, after, cases = CASES) {
+async function verdictOn(before, after, cases = CASES, samples = 1) {
   using files = project({ "out.jsonl": before });
   const suite = (cases) =>
     defineSuite({
       name: "s",
       cases,
-      slices: { access: { critical: true, samples: 1 } },
+      slices: { access: { critical: true, samples } },
       system: { recorded: files.path("out.jsonl") },
     });
   const baseline = await recordBaseline(suite(CASES), { runs: 3 });
@@ -28,11 +29,12 @@ Deno.test("rows added after the baseline's own are the candidate", async () => {
 });
 
 Deno.test("they are so though an old row was edited, or one case's were removed", async () => {
-  assert.equal(
-    await verdictOn(TRUSTED, [...TRUSTED.with(5, { case_id: "c5", output: "ok " }), ...run("wrong")]),
-    "regression",
-  );
+  const edited = (rows) => rows.with(5, { ...rows[5], output: "ok " });
+  assert.equal(await verdictOn(TRUSTED, [...edited(TRUSTED), ...run("wrong")]), "regression");
   assert.equal(await verdictOn(TRUSTED, [...runs(3, "ok", CASES.slice(0, -1)), ...run("wrong")]), "regression");
+  // Resampling must not find the old rows behind the new.
+  const slip = run("ok").map((row, index) => index > 9 && index < 13 ? { ...row, output: "wrong" } : row);
+  assert.notEqual(await verdictOn(timed(TRUSTED, 20.04), [...edited(timed(TRUSTED, 20.04)), ...slip]), "pass");
 });
 
 Deno.test("good rows between the baseline's and the newest hide nothing", async () => {
@@ -40,7 +42,7 @@ Deno.test("good rows between the baseline's and the newest hide nothing", async 
 });
 
 Deno.test("a case with no new row is not compared with itself", async () => {
-  assert.equal(await verdictOn(TRUSTED, [...TRUSTED, ...run("ok", CASES.slice(0, 1))]), "infra");
+  assert.equal(await verdictOn(TRUSTED, [...TRUSTED, ...run("ok", CASES.slice(0, 1))]), "inconclusive");
   assert.equal(await verdictOn(TRUSTED, TRUSTED), "inconclusive");
 });
 
@@ -52,8 +54,11 @@ Deno.test("a case whose input changed is graded on its new rows alone", async ()
 
 Deno.test("a file that is written anew is read whole", async () => {
   assert.equal(await verdictOn(TRUSTED, TRUSTED.map((row) => ({ ...row, trace_url: "t" }))), "pass");
-  const timed = (rows, latency_ms) => rows.map((row) => ({ ...row, latency_ms }));
   assert.equal(await verdictOn(timed(TRUSTED.slice(1), 20.04), timed(TRUSTED, 21)), "pass");
-  assert.equal(await verdictOn(timed(TRUSTED.slice(1), 20.04), timed(TRUSTED, 20.04)), "infra");
-  assert.equal(await verdictOn(TRUSTED, [...runs(3, "wrong"), ...run("ok")]), "regression");
+  const better = TRUSTED.slice(1).map((row) => row.case_id === "c7" ? { ...row, output: "wrong" } : row);
+  assert.equal(await verdictOn(better, TRUSTED), "pass");
+  assert.equal(
+    await verdictOn(TRUSTED, runs(5, "ok").with(0, { case_id: "c0", output: "wrong" }), CASES, 5),
+    "regression",
+  );
 });

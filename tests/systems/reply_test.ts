@@ -59,7 +59,7 @@ Deno.test("a call keeps its result or error, and is parallel only to those of it
   const parallel = (spell) => callsOf(...["a", "b"].map(spell)).map((call) => call.parallel);
   assert.deepEqual(parallel((name) => ({ type: "function_call", name })), [undefined, true]);
   assert.deepEqual(parallel((name) => ({ role: "assistant", tool_calls: [{ name }] })), [undefined, undefined]);
-  assert.throws(() => callsOf({ role: "planner", tool_calls: [{ name: "pay" }] }), /known role/);
+  assert.throws(() => callsOf({ role: "planner", tool_calls: [{ name: "pay" }] }), /cannot be read/);
   assert.deepEqual(callsOf({ role: "planner", tool_calls: [] }, { role: "assistant", content: "ok" }), []);
 });
 
@@ -102,6 +102,36 @@ Deno.test("a system's own work begins after the input, however it gives that bac
     ["refund"],
   );
   assert.equal(toAnswer({ messages: [says("Let me look.", "find"), says("")] }).output, "");
+});
+
+Deno.test("an example before the question is not the system's own work, and its own prompting cuts nothing", () => {
+  const example = [user("Refund order 1"), says(null, "verify"), { role: "tool", content: "yes" }, says("Done.")];
+  const own = [says(null, "refund"), { role: "tool", content: "paid" }, says("Done.")];
+  for (const input of ["Refund order 7\n", { lang: "en", question: "Refund order 7" }, "Erstatte Bestellung 7"]) {
+    assert.deepEqual(
+      called(toAnswer({ output: "ok", messages: [...example, user("Refund order 7"), ...own] }, input)),
+      ["refund"],
+    );
+    const checked = [...own, user("Check your answer to: Refund order 7"), says("Done.")];
+    assert.deepEqual(called(toAnswer({ output: "ok", messages: checked }, input)), ["refund"]);
+  }
+});
+
+Deno.test("calls in a message each were made at once if their results follow them all, and unread ones are refused", () => {
+  const results = ["a", "b"].map((name) => ({ role: "tool", tool_call_id: name, content: name }));
+  const { tool_calls } = toAnswer({ messages: [says(null, "a"), says(null, "b"), ...results] });
+  assert.deepEqual(tool_calls.map(({ result, parallel }) => [result, parallel]), [["a", undefined], ["b", true]]);
+  const inPart = (part) => ({ role: "assistant", parts: [part] });
+  for (
+    const message of [
+      { type: "mcp_call", name: "pay" },
+      inPart({ type: "tool-pay", toolCallId: "1" }),
+      inPart({ type: "mcp_tool_use" }),
+    ]
+  ) {
+    assert.throws(() => toAnswer({ output: "ok", messages: [message] }), /cannot be read/);
+  }
+  assert.equal(toAnswer({ messages: [inPart({ type: "server_tool_use" }), says("ok")] }).output, "ok");
 });
 
 Deno.test("a function may add to the messages that it is given", async () => {
