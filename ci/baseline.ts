@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import {
+  type Baseline,
   baselineJudgeSections,
   baselinePath,
   InputError,
@@ -36,11 +37,11 @@ export const command: Command = defineCommand({
   const old = values.update ? readBaseline(file) : null;
   if (values.update && !old) throw new InputError("there is no baseline to update: leave out --update", { file });
 
+  const save = (baseline: Baseline) => writeBaseline(file, baseline);
   const baseline = await withProgress(suite.name, (onProgress) => {
-    const options = { ...runOptions(values, suite, signal), tier, onProgress };
+    const options = { ...runOptions(values, suite, signal), tier, onProgress, save };
     return old ? updateBaseline(suite, old, options) : recordBaseline(suite, { ...options, runs });
   });
-  writeBaseline(file, baseline);
   print(`Wrote ${relative(Deno.cwd(), file)}. Commit it.\n`);
   const report = outlookReport(await previewGate(suite, baseline, { tier, mode: "live" }));
   printReport({ ...report, sections: [...report.sections, ...baselineJudgeSections(baseline)] });

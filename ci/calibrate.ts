@@ -4,8 +4,8 @@ import {
   calibrateSuite,
   calibrationReport,
   InputError,
+  jsonWithoutSecrets,
   loadSuite,
-  redactor,
   saveCalibration,
   spendingText,
   writeWhole,
@@ -52,7 +52,7 @@ export const command: Command = defineCommand({
   refuseMisplaced(values, path, { suite: SUITE_OPTIONS, files: FILE_OPTIONS });
   if (rest.length > 0) throw new InputError("name one suite: errorbar calibrate SUITE");
   const figures = path === undefined ? onFiles(values) : await onSuite(path, values, signal);
-  if (values.json) writeWhole(values.json, `${redactor()(JSON.stringify(figures, null, 2))}\n`);
+  if (values.json) writeWhole(values.json, `${jsonWithoutSecrets(2)(figures)}\n`);
   return 0;
 });
 

@@ -7,6 +7,7 @@ import {
   plural,
   previewGate,
   redactor,
+  removeFile,
   type ReviewedResult,
   type Shard,
   toJson,
@@ -33,6 +34,10 @@ export const command: Command = defineCommand({
   options: OPTIONS,
 }, async (values, paths, signal) => {
   const [failing, shard] = [failOn(values), shardOf(values)];
+  // A run that ends with no verdict must not leave the last one's.
+  if (!values["dry-run"] && !shard) {
+    for (const file of [values.json, values.markdown, values.junit]) if (file) removeFile(file);
+  }
   const requests = (await loadSuites(paths, values.baseline))
     .map((suite) => ({ suite, baseline: values.baseline, options: gateOptions(values, suite, signal) }));
   return await withGatePlans(requests, values["base-ref"], async (plans) => {

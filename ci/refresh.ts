@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import {
+  type Baseline,
   baselinePath,
   commentReport,
   exists,
@@ -47,12 +48,12 @@ export const command: Command = defineCommand({
     const file = baselinePath(suite);
     const contents = () => exists(file) && Deno.readTextFileSync(file);
     const before = contents();
-    const options = { ...runOptions(values, suite, signal), force: values.force };
-    const { baseline, anew, moved } = await withProgress(
+    const save = (baseline: Baseline) => writeBaseline(file, baseline);
+    const options = { ...runOptions(values, suite, signal), force: values.force, save };
+    const { anew, moved } = await withProgress(
       suite.name,
       (onProgress) => followBaseline(suite, readBaseline(file), { ...options, onProgress }),
     );
-    writeBaseline(file, baseline);
     if (contents() === before) {
       print(`${suite.name}: its baseline is up to date.`);
       continue;

@@ -3,6 +3,7 @@ import {
   checkProduction,
   checkUpkeep,
   InputError,
+  jsonWithoutSecrets,
   productionReport,
   readBaseline,
   upkeepReport,
@@ -32,6 +33,6 @@ export const command: Command = defineCommand({
     if (production) printReport(productionReport(production));
     suites.push({ ...upkeep, production });
   }
-  if (values.json) writeWhole(values.json, `${JSON.stringify({ suites }, null, 2)}\n`);
+  if (values.json) writeWhole(values.json, `${jsonWithoutSecrets(2)({ suites })}\n`);
   return 0;
 });

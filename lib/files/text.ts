@@ -1,10 +1,11 @@
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
-import { InputError, messageOf } from "./errors.ts";
+import { InfraError, InputError, messageOf, placed } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 
 const LINE_FEED = 10;
 const BLOCK_BYTES = 2 ** 16;
+const DISK_FAULT = /no space|not enough space|quota exceeded|file too large|input\/output error/i;
 
 /** Reads a file of at most `limit` bytes. */
 export function readBytes(file: string, limit?: number): Uint8Array {
@@ -73,7 +74,8 @@ function infoOn(path: string): Deno.FileInfo | undefined {
 }
 
 /** Writes a file piece by piece and swaps it in at the end: a crash or a full disk leaves the old file whole. */
-export function writeWhole(file: string, content: string | Uint8Array | Iterable<string>): void {
+export function writeWhole(path: string, content: string | Uint8Array | Iterable<string>): void {
+  const file = isFile(path) ? Deno.realPathSync(path) : path;
   // A device such as /dev/stdout must be written to, not replaced.
   const target = exists(file) && !isFile(file) ? file : `${file}.${Deno.pid}.tmp`;
   try {
@@ -90,6 +92,12 @@ export function writeWhole(file: string, content: string | Uint8Array | Iterable
     if (target !== file) Deno.renameSync(target, file);
   } catch (error) {
     if (target !== file && exists(target)) Deno.removeSync(target);
-    throw new InputError(`cannot write it: ${messageOf(error)}`, { file });
+    const message = placed(`cannot write it: ${messageOf(error)}`, { file: path });
+    throw DISK_FAULT.test(messageOf(error)) ? new InfraError(message) : new InputError(message);
   }
+}
+
+/** Removes a file, if there is one. A link or a device is left alone. */
+export function removeFile(path: string): void {
+  if (isFile(path) && Deno.lstatSync(path).isFile) Deno.removeSync(path);
 }

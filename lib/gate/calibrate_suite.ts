@@ -57,7 +57,7 @@ export function calibrateSuite(suite: Suite, options: SuiteCalibrationOptions = 
     const retested = await panel.hear(again, { phase: "retesting", occasion: "retest" });
     const bothWays = await hearBothWays(panel, pairs.exhibits);
     const hearings = judgements.map(hearingOf);
-    requireVerdicts([...hearings, ...bothWays.flatMap(({ ab, ba }) => [ab, ba])]);
+    requireVerdicts([...hearings, ...bothWays.flatMap(({ ab, ba }) => [ab, ba])], panel.outage);
 
     const kind = kindOfRubric(panel.config.rubric);
     const whole = new Set(outputs.labels.filter((label) => label.criterion === "").map((label) => label.item_id));
@@ -123,11 +123,11 @@ function hearingOf({ votes, unscored }: Judgement): Hearing {
 }
 
 /** A judge that is down must not replace a good record, nor be measured on the few outputs that it got through. */
-function requireVerdicts(hearings: readonly Hearing[]): void {
+function requireVerdicts(hearings: readonly Hearing[], outage: string | undefined): void {
   const lost = hearings.filter((hearing) => "unscored" in hearing);
-  if (lost.length <= hearings.length / 2) return;
+  if (lost.length <= (outage ? 0 : hearings.length / 2)) return;
   throw new InfraError(
-    `The judge gave no verdict on ${lost.length} of ${hearings.length} outputs: ${lost[0]!.unscored}`,
+    `The judge gave no verdict on ${lost.length} of ${hearings.length} outputs: ${outage ?? lost[0]!.unscored}`,
   );
 }
 

@@ -20,6 +20,8 @@ export interface BaselineOptions extends RunOptions {
   runs?: number;
   /** The tier whose baseline this is. Default: `pr`, which shares its own with `main` and `nightly`. */
   tier?: string;
+  /** Is given the baseline while its samples are still in the store, so that a failed write costs no calls. */
+  save?(baseline: Baseline): void;
 }
 
 /**
@@ -80,6 +82,7 @@ async function record(suite: Suite, old: Baseline | null, options: BaselineOptio
           latency_ms: trial.baseline_latency_ms,
         })),
       }, { ...options, store });
+      options.save?.(baseline);
       if (store && lacking.length > 0) {
         saveBaselineRun(store, { suite, system, tier, trials, started, calls: sampler.counts.calls });
         sampler.cache?.forget(lacking.map((trial) => sampler.keyOf(trial.testCase)));

@@ -48,8 +48,7 @@ export function judgeSystem(endpoint: Endpoint): System {
       if (answer.finish_reason === "context_overflow") throw new CallError("it is too long for the judge", "rejected");
       const cutShort = CUT_SHORT[answer.finish_reason ?? ""];
       const reply = cutShort ? { unreadable: cutShort } : readReply(answer.output, questionOf(call));
-      // The server is well, so there is nothing to wait for.
-      if ("unreadable" in reply) throw new CallError(reply.unreadable, "transient", 1);
+      if ("unreadable" in reply) throw new CallError(reply.unreadable, "unreadable");
       return answer;
     },
   };

@@ -69,6 +69,13 @@ export class Panel {
     return !this.live && this.#options.mode !== "record";
   }
 
+  /** Why a call was lost, if that was no fault of the output or the judge's reply. */
+  get outage(): string | undefined {
+    return this.#samplers.flatMap(({ failures }) => failures).find(({ kind }) =>
+      kind === "transient" || kind === "fatal"
+    )?.message;
+  }
+
   get spending(): JudgeSpending {
     const total = (key: keyof Sampler["counts"]) => sum(this.#samplers.map(({ counts }) => counts[key]));
     const costs = this.#samplers.map(({ spent_usd }) => spent_usd);

@@ -1,12 +1,14 @@
+import { jsonWithoutSecrets } from "../files/secrets.ts";
 import { worst } from "../gate/finding.ts";
 import type { GateResult } from "../gate/result.ts";
 
 /** `{ verdict, suites }` as JSON, in pieces, since a large run's would not fit in one string. */
 export function* toJson(results: readonly GateResult[]): Generator<string> {
+  const json = jsonWithoutSecrets();
   yield `{"verdict":"${worst(results.map((result) => result.verdict))}","suites":[`;
   for (const [index, { cases, ...summary }] of results.entries()) {
-    yield `${index > 0 ? "," : ""}\n${JSON.stringify(summary).slice(0, -1)},"cases":[`;
-    for (const [index, entry] of cases.entries()) yield `${index > 0 ? "," : ""}\n${JSON.stringify(entry)}`;
+    yield `${index > 0 ? "," : ""}\n${json(summary).slice(0, -1)},"cases":[`;
+    for (const [index, entry] of cases.entries()) yield `${index > 0 ? "," : ""}\n${json(entry)}`;
     yield "\n]}";
   }
   yield "]}\n";

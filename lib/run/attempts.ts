@@ -13,14 +13,14 @@ export class Attempts {
   /** Each attempt under way, by the function that ends it, with the time it began. One timer serves them all. */
   #underWay = new Map<(reason: Error) => void, number>();
   #watchdog?: ReturnType<typeof setInterval>;
-  /** Whether the endpoint is yet to show that it is there. A suite that sets its own timeout has said how long to wait. */
-  #unheard: boolean;
+  /** When the endpoint last showed that it is there, and the longest that it has taken to answer. */
+  #heardAt = 0;
+  #slowest = 0;
   #probe?: AbortController;
 
   constructor(system: System) {
     this.#system = system;
     this.#seconds = system.timeout ?? DEFAULT_TIMEOUT_S;
-    this.#unheard = system.timeout === undefined && /^https?:\/\//.test(system.endpoint ?? "");
   }
 
   make(testCase: Case, request: Request, sample: number): Promise<Answer> {
@@ -36,7 +36,8 @@ export class Attempts {
       this.#underWay.set(end, started);
       this.#system.answer(testCase, attempt).then((answer) => {
         this.#underWay.delete(end);
-        this.#unheard = false;
+        this.#heardAt = performance.now();
+        this.#slowest = Math.max(this.#slowest, this.#heardAt - started);
         const latency = answer.latency_ms ?? (this.#system.available ? undefined : performance.now() - started);
         resolve({ ...answer, latency_ms: latency && Math.round(latency * 10) / 10 });
       }, end);
@@ -55,28 +56,28 @@ export class Attempts {
   }
 
   #watch(): void {
+    const { url, timeout } = this.#system, now = performance.now();
     for (const [end, started] of this.#underWay) {
-      const waited = performance.now() - started;
-      if (waited > this.#seconds * 1000) end(new CallError(`no answer within ${this.#seconds} s`));
-      else if (waited > SILENCE_MS && this.#unheard && !this.#probe) this.#knock();
+      const silence = now - Math.max(started, this.#heardAt);
+      if (now - started > this.#seconds * 1000) end(new CallError(`no answer within ${this.#seconds} s`));
+      // A suite that sets its own timeout has said how long to wait.
+      else if (url && timeout === undefined && silence > SILENCE_MS + 2 * this.#slowest) this.#knock(new URL(url));
     }
   }
 
   /** A slow model still has a server that replies to a request for nothing, if only to refuse it. */
-  #knock(): void {
-    const { origin, pathname } = new URL(this.#system.endpoint!);
-    const silence = AbortSignal.timeout(PROBE_MS);
+  #knock({ origin, pathname }: URL): void {
+    if (this.#probe) return;
+    const [silence, sentAt] = [AbortSignal.timeout(PROBE_MS), performance.now()];
     this.#probe = new AbortController();
     const signal = AbortSignal.any([silence, this.#probe.signal]);
-    fetch(origin + pathname, { method: "OPTIONS", redirect: "manual", signal }).then(
-      (reply) => reply.body?.cancel(),
-      () => {
-        if (!silence.aborted || !this.#unheard) return;
-        this.endAll(
-          new CallError(`${origin} replies to nothing. If it is only slow, give it a timeout in the suite`, "fatal"),
-        );
-      },
-    );
+    fetch(origin + pathname, { method: "OPTIONS", redirect: "manual", signal })
+      .then((reply) => reply.body?.cancel()).catch(() => {}).then(() => {
+        const isDead = silence.aborted && this.#heardAt < sentAt;
+        [this.#probe, this.#heardAt] = [undefined, performance.now()];
+        const cause = `${origin} replies to nothing. If it is only slow, give it a timeout in the suite`;
+        if (isDead) this.endAll(new CallError(cause, "fatal"));
+      });
   }
 }
 

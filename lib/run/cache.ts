@@ -16,8 +16,11 @@ export class Cache {
   /** A run asks for no sample twice, so a shelf that was empty need not be asked again. */
   #wasEmpty?: boolean;
   #modelsSeen = new Set<string>();
+  /** The requests whose old samples have made way. Each keeps them until it has a new one. */
+  #replaced?: Set<string>;
 
-  constructor(store: Store, shelf: string) {
+  constructor(store: Store, shelf: string, { replacing = false }: { replacing?: boolean }) {
+    this.#replaced = replacing ? new Set() : undefined;
     this.#store = store;
     this.#shelf = shelf;
   }
@@ -48,11 +51,7 @@ export class Cache {
 
   /** Forgets every sample of these requests. */
   forget(keys: readonly string[]): void {
-    this.#store.transaction(() => {
-      for (const key of keys) {
-        this.#store.statement("DELETE FROM answers WHERE shelf = ? AND key = ?").run(this.#shelf, key);
-      }
-    });
+    this.#store.transaction(() => keys.forEach((key) => this.#delete(key)));
   }
 
   flush(): void {
@@ -62,10 +61,16 @@ export class Cache {
     this.#store.transaction(() => {
       const insert = this.#store.statement("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?)");
       for (const [key, sample, answer] of this.#unwritten) {
+        if (this.#replaced?.has(key) === false) this.#delete(key);
+        this.#replaced?.add(key);
         insert.run(this.#shelf, key, sample, answer.model ?? null, JSON.stringify(answer));
       }
     });
     this.#unwritten = [];
+  }
+
+  #delete(key: string): void {
+    this.#store.statement("DELETE FROM answers WHERE shelf = ? AND key = ?").run(this.#shelf, key);
   }
 
   /** A model that the shelf has never heard from means that the name now stands for another: the rest is void. */

@@ -26,11 +26,12 @@ const LONGEST_MESSAGE = 1000;
 
 /** Gets answers out of a system: at a rate that it bears, with bounded retries, and with no secret in what comes back. */
 export class Caller {
-  #system: System;
+  /** Whether a call has failed and been waited for. */
+  stumbled = false;
   #attempts: Attempts;
   #traffic: Traffic;
   #firstWait: number;
-  #redact?: (text: string) => string;
+  #redact = redactor();
   #stopped = new AbortController();
   #answered = false;
   /** When the present run of rate limits began, and how many calls are sitting one out. */
@@ -38,7 +39,6 @@ export class Caller {
   #waiting = 0;
 
   constructor(system: System, { concurrency, retryMs = FIRST_WAIT_MS }: Pick<RunOptions, "concurrency" | "retryMs">) {
-    this.#system = system;
     this.#attempts = new Attempts(system);
     // Only a model's endpoint is known to have no state that more calls at once could upset.
     this.#traffic = new Traffic(
@@ -56,7 +56,7 @@ export class Caller {
   /** Throws a `CallError` once it has given up, or the reason given to `stop`. */
   async call(testCase: Case, request: Request, sample: number): Promise<Answer> {
     const { signal } = this.#stopped;
-    const failures = { transient: 0, rate_limit: 0, rejected: 0, fatal: 0 };
+    const failures = { transient: 0, unreadable: 0, rate_limit: 0, rejected: 0, fatal: 0 };
     while (true) {
       const turn = signal.aborted ? undefined : this.#traffic.enter();
       if (turn) await turn;
@@ -101,7 +101,9 @@ export class Caller {
 
   /** The wait before the next try, or nothing where there is none to be. */
   #afterFailure({ kind, retry_after_ms }: CallError, count: number): number | undefined {
-    if (kind !== "transient" || count >= ATTEMPTS) return undefined;
+    if (count >= ATTEMPTS) return undefined;
+    if (kind !== "transient") return kind === "unreadable" ? 0 : undefined;
+    this.stumbled = true;
     return retry_after_ms || this.#firstWait * 2 ** (count - 1) * (1 - Math.random() / 4);
   }
 
@@ -119,7 +121,7 @@ export class Caller {
   }
 
   #final({ message, kind, retry_after_ms = 0 }: CallError): CallError {
-    const said = this.#withoutSecrets(message).slice(0, LONGEST_MESSAGE);
+    const said = this.#redact(message).slice(0, LONGEST_MESSAGE);
     if (retry_after_ms > LONGEST_RETRY_AFTER_MS) {
       return new CallError(`${said} (it asks for a wait of ${Math.round(retry_after_ms / 1000)} s)`, "fatal");
     }
@@ -131,15 +133,11 @@ export class Caller {
       throw new CallError(`the output is over the limit of ${LIMITS.output_characters} characters`, "rejected");
     }
     if (answer.tool_calls || answer.trace_url || answer.retrieved || answer.reported) {
-      return mapText(JSON.parse(JSON.stringify(answer)), (text) => this.#withoutSecrets(text));
+      return mapText(JSON.parse(JSON.stringify(answer)), this.#redact);
     }
-    answer.output = this.#withoutSecrets(answer.output);
-    answer.model &&= this.#withoutSecrets(answer.model);
-    answer.finish_reason &&= this.#withoutSecrets(answer.finish_reason);
+    answer.output = this.#redact(answer.output);
+    answer.model &&= this.#redact(answer.model);
+    answer.finish_reason &&= this.#redact(answer.finish_reason);
     return answer;
-  }
-
-  #withoutSecrets(text: string): string {
-    return (this.#redact ??= redactor(this.#system.secrets))(text);
   }
 }

@@ -41,7 +41,7 @@ export class Sampler {
   readonly counts = { calls: 0, cached: 0, replayed: 0 };
   /** What the calls cost. Null once one had no price. */
   spent_usd: number | null = 0;
-  readonly failures: { case_id: string; message: string }[] = [];
+  readonly failures: { case_id: string; message: string; kind: CallError["kind"] }[] = [];
   /** The models that answered, in any way. */
   readonly models = new Set<string>();
   /** Why the rest of the samples were not tried. */
@@ -66,6 +66,7 @@ export class Sampler {
       this.cache = new Cache(
         store,
         digest([purpose, system.endpoint, system.model, ...system.layout ? [system.layout] : []]),
+        { replacing: options.fresh },
       );
     }
   }
@@ -100,9 +101,8 @@ export class Sampler {
     phase: string,
     grade?: (answer: Answer, job: Given) => Promise<Value>,
   ): Promise<Drawn<Value>[]> {
-    const { signal, onProgress, fresh, lossesInARow = LOSSES_IN_A_ROW } = this.#options;
+    const { signal, onProgress, lossesInARow = LOSSES_IN_A_ROW } = this.#options;
     signal?.throwIfAborted();
-    if (fresh) this.cache?.forget(jobs.filter((job) => job.sample === 0).map((job) => this.keyOf(job.testCase)));
     const drawn: Drawn<Value>[] = jobs.map(() => "failed");
     const dollarsBefore = this.#used.dollars;
     let done = 0;
@@ -120,7 +120,7 @@ export class Sampler {
       } catch (error) {
         if (!(error instanceof CallError)) return halt(error);
         if (error === this.stopped) return;
-        this.failures.push({ case_id: jobs[index]!.testCase.id, message: error.message });
+        this.failures.push({ case_id: jobs[index]!.testCase.id, message: error.message, kind: error.kind });
         const down = ++this.#losses >= lossesInARow && !this.system.available;
         if (error.kind === "fatal" || down) this.#stop(error);
       }
@@ -150,6 +150,7 @@ export class Sampler {
     if (!answer && this.replays) return "exhausted";
     const called = handed?.called ?? !answer;
     if (!answer && !handed && minutes < Infinity && performance.now() - this.#used.since > minutes * 60_000) {
+      if (this.#caller.stumbled) throw new CallError("failed calls used up some of the minutes allowed", "fatal");
       return "budget";
     }
     this.#used.calls++;

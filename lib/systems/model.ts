@@ -1,4 +1,5 @@
 import { digest } from "../files/hash.ts";
+import { keepSecret } from "../files/secrets.ts";
 import { isRecord, listOf } from "../files/values.ts";
 import { inOrderOf } from "../files/words.ts";
 import type { Case } from "../suite/case.ts";
@@ -31,6 +32,7 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
   const { model, params, timeout } = endpoint;
   const { messages, version, tools = [] } = options;
   const url = baseUrl(endpoint);
+  keepSecret(apiKey(endpoint), new URL(url).password);
   const api: Api = options.api === "responses" ? responses : chat;
   // A provider's own tools, such as a web search, stand under params.
   const offered = tools.length === 0
@@ -57,8 +59,8 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
     layout,
     sealed: true,
     endpoint: url,
+    url,
     timeout,
-    secrets: [apiKey(endpoint) ?? "", new URL(url).password],
     request: (testCase) => ({ model, messages: messages(testCase), ...params, tools: offered, ...api.mark }),
     step,
     answer: async (_testCase, { request, signal }) => (await step(request, signal)).answer,

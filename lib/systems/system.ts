@@ -33,10 +33,10 @@ export interface System {
   sealed: boolean;
   /** Where answers come from. Part of the cache's key, and not of a recording's. */
   endpoint?: string;
+  /** Where its calls go, if over HTTP. */
+  url?: string;
   /** Seconds that one attempt may take. Infinite for a system that keeps the time itself. */
   timeout?: number;
-  /** Values to keep out of every file and message, beyond the environment's evident secrets. */
-  secrets?: string[];
   /** For outputs made elsewhere: how many samples of a case there are. Reading one is no call. */
   available?(testCase: Case): number;
   request(testCase: Case): Request;
@@ -51,11 +51,11 @@ export class CallError extends Error {
 
   /**
    * `fatal` stops the run, since no other call would fare better. `rejected` is final for this sample alone.
-   * `rate_limit` slows every call. `retry_after_ms` is the server's own word on when to come back.
+   * `rate_limit` slows every call. `unreadable` came from a server that is well, and is asked again at once. `retry_after_ms` is the server's own word on when to come back.
    */
   constructor(
     message: string,
-    readonly kind: "transient" | "rate_limit" | "rejected" | "fatal" = "transient",
+    readonly kind: "transient" | "unreadable" | "rate_limit" | "rejected" | "fatal" = "transient",
     readonly retry_after_ms?: number,
   ) {
     super(message);

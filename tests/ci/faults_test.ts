@@ -1,7 +1,7 @@
 // Real processes, killed, interrupted, and short of disk.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineSuite, readBaseline, recordBaseline, seededRandom, writeBaseline } from "../../lib/mod.ts";
+import { defineSuite, exists, readBaseline, recordBaseline, seededRandom, writeBaseline } from "../../lib/mod.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
 import { FAULTS, faultyEndpoint } from "../support/faults.ts";
 import { failing } from "../support/gate.ts";
@@ -103,9 +103,41 @@ Deno.test("a damaged store and a full disk are infra, and a store from a later r
   assert.deepEqual([later.code, /version 99.*upgrade errorbar/.test(later.stderr)], [2, true]);
 });
 
-Deno.test("an endpoint that accepts connections and says nothing is found out before any call times out", async () => {
-  await using endpoint = await faultyEndpoint(() => FAULTS.stall);
-  using files = await trusted(endpoint.url);
-  const { code, stdout } = await files.run(["gate", "s.json"]);
-  assert.deepEqual([code, /replies to nothing/.test(stdout)], [3, true]);
+Deno.test("an endpoint that goes silent, at once or later, is found out before any call times out", async () => {
+  await Promise.all([["base_url", 0], ["base_url", 5], ["url", 0]].map(async ([key, answers]) => {
+    await using endpoint = await faultyEndpoint(() => answers-- > 0 ? "ok" : FAULTS.stall);
+    using files = await trusted(endpoint.url);
+    const body = key === "url" ? { messages: "{{ messages }}" } : undefined;
+    files.write("s.json", {
+      ...JSON.parse(files.read("s.json")),
+      system: { model: "mock", [key]: endpoint.url, body },
+    });
+    const { code, stdout } = await files.run(["gate", "s.json"]);
+    assert.deepEqual([code, /replies to nothing/.test(stdout)], [3, true], stdout);
+  }));
+});
+
+Deno.test("a run that ends with no verdict leaves no earlier run's files", async () => {
+  const earlier = { "out.json": "pass", "out.md": "pass", "out.xml": "pass" };
+  using files = project({ ...earlier, "s.ts": "Deno.exit(0);" });
+  const { code } = await files.run([
+    "gate",
+    "s.ts",
+    "--json",
+    "out.json",
+    "--markdown",
+    "out.md",
+    "--junit",
+    "out.xml",
+  ]);
+  assert.deepEqual([code, Object.keys(earlier).map(files.path).filter(exists)], [3, []]);
+});
+
+Deno.test("a baseline that finds the disk full is infra, and is then written for no calls", {
+  ignore: !exists("/dev/full"),
+}, async () => {
+  await using mock = mockEndpoint(() => "ok");
+  using files = await trusted(mock.url);
+  const codeOf = async (file) => (await files.run(["baseline", "s.json", "--runs", "2", "--baseline", file])).code;
+  assert.deepEqual([await codeOf("/dev/full"), await codeOf("b.jsonl"), mock.requests.length], [3, 0, 120]);
 });

@@ -38,7 +38,7 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
     judge: { models: [{ model: "judge", base_url: mock.url }], rubric: { criteria: { quality: "It is good." } } },
     ...more,
   });
-  const cases = okCases(8, () => ({ expected: undefined }));
+  const cases = okCases(8, (n) => ({ expected: undefined, ...n === 7 && { input: `Is ${KEY} valid?` } }));
   using given = project({
     "shown.ipynb": notebookOf(`console.log(${FROM_ENV}); await Deno.jupyter.display(${FROM_ENV});`),
     "thrown.ipynb": notebookOf(`throw new Error(${FROM_ENV});`),
@@ -102,6 +102,8 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
   const tried = new Set([...commands.map(([, line]) => line.split(" ")[0]), "notebooks"]);
   assert.deepEqual(tried, new Set(Object.keys(COMMANDS)));
 
+  // The user put it there.
+  files.write("cases.jsonl", files.read("cases.jsonl").replace(KEY, ""));
   const written = globSync(["**/*.*", ".{errorbar,github}/**/*.*"], { cwd: files.folder });
   assert.deepEqual(written.filter((name) => unpacked(files.read(name)).includes(KEY)), []);
   // The key did come back by each way, or its absence would show nothing.

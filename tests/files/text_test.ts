@@ -12,3 +12,10 @@ Deno.test("a write that fails half way leaves the old file and nothing else", ()
   assert.equal(readText(files.path("a.txt")), "old");
   assert.equal([...Deno.readDirSync(files.folder)].length, 1);
 });
+
+Deno.test("a link is written through, and stays a link", () => {
+  using files = project({ "real.txt": "old" });
+  Deno.symlinkSync(files.path("real.txt"), files.path("link.txt"));
+  writeWhole(files.path("link.txt"), "new");
+  assert.equal(files.read("real.txt"), "new");
+});

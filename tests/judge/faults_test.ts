@@ -98,3 +98,12 @@ Deno.test("a judge that grades nothing is given up on, and one that misses a few
   it.judge = (data) => /^good 1\d$/.test(data.answer) ? "{}" : fair(data);
   assert.equal(await unscored(), 10);
 });
+
+Deno.test("a calibration is not made from the outputs that an outage left, but is from those that could be read", async () => {
+  await using it = scene({ cases: 12 });
+  const onOne = (reply) => (data) => data.input === "q11" ? reply() : fair(data);
+  it.judge = onOne(failing(503, "overloaded"));
+  await assert.rejects(it.trust(), /no verdict on 2 of 24 outputs: HTTP 503/);
+  it.judge = onOne(() => "{}");
+  assert.equal((await it.trust()).calibration.n, 22);
+});

@@ -134,3 +134,18 @@ Deno.test("a reply that never ends is given up at the limit", async () => {
   const { verdict, reasons } = await demo.gate();
   assert.deepEqual([verdict, /the reply is over the limit/.test(reasons[0])], ["infra", true]);
 });
+
+Deno.test("a fresh run that gets no answer keeps the cached ones", async () => {
+  await using demo = await trustedSuite();
+  await demo.gate();
+  demo.mock.reply = () => new Response("{}", { status: 401 });
+  assert.equal((await demo.gate({}, { fresh: true })).verdict, "infra");
+  assert.equal((await demo.gate()).cached, 50);
+});
+
+Deno.test("minutes that an outage used up are infra, and not a spent budget", async () => {
+  await using demo = await trustedSuite();
+  const down = () => new Response("{}", { status: 503, headers: { "retry-after": "1.3" } });
+  demo.mock.reply = () => demo.mock.requests.length === 1 ? down() : "ok";
+  assert.equal((await demo.gate({}, { budget: { minutes: 0.02 }, concurrency: 1 })).verdict, "infra");
+});

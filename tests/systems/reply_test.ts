@@ -147,13 +147,17 @@ Deno.test("what may be an answer object is not graded as text unasked", () => {
     const text of [
       `calling refund\n${answer}`,
       answer.replace(":1", ":NaN"),
+      answer.slice(0, 14),
+      '{"error":"upstream timed out","code":504}',
       JSON.stringify({ messages: [says("Done.")] }),
     ]
   ) {
     assert.throws(() => readReply(text), /reply: text/);
     assert.equal(readReply(text, "text").output, text);
   }
-  for (const text of ['Set "output": 1', '{"messages":["sent"]}']) assert.equal(readReply(text).output, text);
+  for (const text of ['Set "output": 1', '{"messages":["sent"]}', '{"error":"no order","order":null}']) {
+    assert.equal(readReply(text).output, text);
+  }
 });
 
 Deno.test("paths gather each step's calls, and tell an error from an answer that was cut short", () => {

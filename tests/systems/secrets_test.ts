@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { recordBaseline, redactor, runGate } from "../../lib/mod.ts";
+import { jsonWithoutSecrets, recordBaseline, redactor, runGate } from "../../lib/mod.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
 import { okCases } from "../support/project.ts";
-import { factsOf, suiteOf, withEnv } from "./support.ts";
+import { draw, factsOf, suiteOf, withEnv } from "./support.ts";
 
 const KEY = "planted7f3a9c1e5b2d8046";
 
@@ -35,4 +35,24 @@ Deno.test("a variable is a secret by its name and value together", async () => {
 Deno.test("a secret is blanked as a URL or JSON spells it too", () => {
   const secret = 'p@ss/word"12345';
   assert.equal(redactor([secret])(`${encodeURIComponent(secret)} ${JSON.stringify(secret)}`), '[secret] "[secret]"');
+});
+
+Deno.test("a key is blanked though it is cut short or has its slashes escaped, and words like it are not", () => {
+  const redact = redactor([KEY, "one/two/three", "customer-portal-password-2"]);
+  assert.equal(redact(`${KEY.slice(0, -3)}… ${KEY.slice(0, 16)}x one\\/two\\/three`), "[secret]… [secret]x [secret]");
+  assert.equal(redact("planted customer-portal-pass"), "planted customer-portal-pass");
+});
+
+Deno.test("the judge's key is blanked in the system's answers, whatever its variable is called", async () => {
+  await withEnv({ LLM_AUTH: "judge-only-value" }, async () => {
+    const models = [{ model: "j", base_url: "http://127.0.0.1:9/v1", api_key_env: "LLM_AUTH" }];
+    const suite = suiteOf({ system: () => Deno.env.get("LLM_AUTH"), judge: { models, rubric: "grounding" } });
+    assert.equal((await draw(suite)).first.output, "[secret]");
+  });
+});
+
+Deno.test("JSON stays whole where a number has a secret's digits", async () => {
+  await withEnv({ PIN_TOKEN: "1234567890" }, () => {
+    assert.equal(jsonWithoutSecrets()([0.12345678901, "1234567890"]), '[0.12345678901,"[secret]"]');
+  });
 });

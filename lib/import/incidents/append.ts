@@ -103,9 +103,8 @@ function requireReadBack({ file, inSuite }: Home, text: string, testCase: Case):
 }
 
 function replace(file: string, before: string, text: string): void {
-  const real = Deno.realPathSync(file);
-  const { mode } = Deno.statSync(real);
-  if (readExactly(real) !== before) throw new InputError("it has just been changed: add the case again", { file });
-  writeWhole(real, text);
-  if (mode !== null && Deno.build.os !== "windows") Deno.chmodSync(real, mode);
+  const { mode } = Deno.statSync(file);
+  if (readExactly(file) !== before) throw new InputError("it has just been changed: add the case again", { file });
+  writeWhole(file, text);
+  if (mode !== null && Deno.build.os !== "windows") Deno.chmodSync(file, mode);
 }

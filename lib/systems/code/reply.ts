@@ -1,6 +1,6 @@
 import { InputError, messageOf } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
-import { quote, valueAt } from "../../files/json.ts";
+import { valueAt } from "../../files/json.ts";
 import { tooDeep } from "../../files/limits.ts";
 import { fieldsOf, isRecord, listOf } from "../../files/values.ts";
 import { type Answer, answerSchema } from "../answer.ts";
@@ -14,8 +14,10 @@ import { LEVELS_ABOVE } from "../transcript.ts";
 /** Fields that a system's own JSON could well have beside `output`, and those that mark an answer object. */
 const COMMONPLACE = ["output", "model", "finish_reason", "passed", "reason"];
 const TELLING = [...Object.keys(answerSchema.shape), "usage"].filter((key) => !COMMONPLACE.includes(key));
+const BEGINS_ANSWER = /^\s*\{\s*"output"\s*:/;
 const HAS_OUTPUT = /"output"\s*:/;
 const HAS_TELLING = new RegExp(`"(${TELLING.join("|")})"\\s*:`);
+const BESIDE_AN_ERROR = /^(error(_?(code|message|type))?|message|code|status|detail|type)$/i;
 /** Endings that a change can cause, and that may leave no text. */
 const CUT_SHORT = ["content_filter", "refusal", "length"];
 
@@ -35,7 +37,10 @@ export function toAnswer(value: unknown, input?: unknown): Answer {
 export function readReply(text: string, format: SystemConfig["reply"], input?: unknown): Answer {
   if (format === "text") return { output: text };
   const value = fromCell(text);
-  if (format === undefined) return isAnswerObject(value) ? toAnswer(value, input) : { output: text };
+  if (format === undefined) {
+    refuseFailure(value, text);
+    return isAnswerObject(value) ? toAnswer(value, input) : { output: text };
+  }
   if (typeof value === "string") throw new CallError(`the reply is not JSON: ${text}`);
   if (format === "answer") return toAnswer(value, input);
   const fields = Object.fromEntries(
@@ -54,15 +59,18 @@ export function readReply(text: string, format: SystemConfig["reply"], input?: u
   return toAnswer({ ...fields, error }, input);
 }
 
+/** An answer whose JSON is spoilt, or an error in its place, would be graded as a wrong answer and cached as one. */
+function refuseFailure(value: unknown, text: string): void {
+  const isSpoilt = typeof value === "string" &&
+    (BEGINS_ANSWER.test(text) || (HAS_OUTPUT.test(text) && HAS_TELLING.test(text)));
+  const isError = isRecord(value) && value.error && Object.keys(value).every((key) => BESIDE_AN_ERROR.test(key));
+  if (!isSpoilt && !isError) return;
+  const cause = isError ? "an error" : "an answer that is not valid JSON, perhaps for a log line or a NaN";
+  throw new CallError(`the reply looks like ${cause}. If it is to be graded, set reply: text. It reads: ${text}`);
+}
+
 /** Where a reply could as well be the system's own JSON, a guess would grade the wrong text, so none is made. */
 function isAnswerObject(value: unknown): boolean {
-  if (typeof value === "string") {
-    if (!HAS_OUTPUT.test(value) || !HAS_TELLING.test(value)) return false;
-    throw new InputError(
-      "the system's reply looks like an answer in JSON, and is not valid JSON. Send logs to stderr and write no NaN, " +
-        `or under system set reply: text to grade it whole. It reads: ${quote(value)}`,
-    );
-  }
   if (!isRecord(value) || !("output" in value || toMessages(listOf(value.messages)).length > 0)) return false;
   const keys = Object.keys(value);
   const isTelling = "output" in value && keys.some((key) => TELLING.includes(key));

@@ -6,6 +6,9 @@ import { answerFromError, isError } from "./errors.ts";
 
 const count = z.number().nullish();
 
+/** Endings that are the server's doing: OpenRouter's, vLLM's, DeepSeek's and watsonx's. */
+const BROKEN_OFF = /^(error|abort|insufficient_system_resource|cancelled)$/;
+
 const completionSchema = z.object({
   model: z.string().nullish(),
   choices: z.tuple([z.object({
@@ -38,7 +41,7 @@ function read(reply: Reply): Step {
   const parsed = completionSchema.safeParse(reply.body);
   if (!parsed.success) throw new CallError(`the reply is no chat completion: ${JSON.stringify(reply.body)}`);
   const { model, choices: [{ message, finish_reason, error }], usage } = parsed.data;
-  if (error || finish_reason === "error") {
+  if (error || BROKEN_OFF.test(finish_reason ?? "")) {
     return { answer: answerFromError({ ...reply, body: error ?? "the provider failed while it was answering" }) };
   }
   const text = contentText(message?.content) || message?.refusal || "";

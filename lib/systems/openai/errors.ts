@@ -9,6 +9,7 @@ const EMPTY_ACCOUNT =
 const OVERFLOW =
   /context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|context window|input token count.{0,40}exceeds/i;
 const FILTERED = /content_filter|content_policy|invalid_prompt|cyber_policy|ResponsibleAIPolicy|moderation/i;
+const SERVER_FAULT = /server_error|overloaded|unavailable/i;
 const NEVER_WORKS = /invalid_api_key|api key not valid|model_not_found|unsupported_(parameter|value)/i;
 
 /** The statuses with which a provider objects to what a prompt says. With others, such words mean something else. */
@@ -36,7 +37,7 @@ export function answerFromError({ status: outer, body, headers }: Reply): Answer
   const fail = (kind: CallError["kind"]) => new CallError(`HTTP ${status}: ${said}${hint}`, kind, wait);
 
   if (EMPTY_ACCOUNT.test(clues) || NEVER_WORKS.test(clues)) throw fail("fatal");
-  if (ABOUT_THE_PROMPT.includes(status)) {
+  if (ABOUT_THE_PROMPT.includes(status) && !SERVER_FAULT.test(`${error.type} ${error.code}`)) {
     if (OVERFLOW.test(clues)) return { output: "", finish_reason: "context_overflow" };
     if (FILTERED.test(clues)) return { output: "", finish_reason: "content_filter" };
     if (error.code === "tool_use_failed") {

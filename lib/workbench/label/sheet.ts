@@ -1,6 +1,8 @@
 // Labels out to a spreadsheet and back.
 import { InputError } from "../../files/errors.ts";
+import { mapText } from "../../files/json.ts";
 import type { Row } from "../../files/rows.ts";
+import { redactor } from "../../files/secrets.ts";
 import { toCsv } from "../../files/table.ts";
 import { exists, writeWhole } from "../../files/text.ts";
 import { appendLabel, type Label, labelsOf, raterOf, slotOf, sourceOf, type Voice } from "../../judge/labels.ts";
@@ -58,7 +60,7 @@ export function writeSheet(from: Suite | LabellingFiles, file: string, options: 
   ) {
     throw new InputError("it holds what a new sheet would not: import it, or choose another name", { file });
   }
-  writeWhole(file, toCsv(rows, columns));
+  writeWhole(file, toCsv(mapText(rows, redactor()), columns));
   return rows.length;
 }
 
