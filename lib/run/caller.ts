@@ -26,7 +26,7 @@ const LONGEST_MESSAGE = 1000;
 
 /** Gets answers out of a system: at a rate that it bears, with bounded retries, and with no secret in what comes back. */
 export class Caller {
-  /** Whether a call has failed and been waited for. */
+  /** Whether a failure has been waited out, or a refusal that held up every call. */
   stumbled = false;
   #attempts: Attempts;
   #traffic: Traffic;
@@ -116,6 +116,7 @@ export class Caller {
     this.#traffic.pace.refused(sentAt, now);
     if (asked && asked > SHARED_RETRY_AFTER_MS && asked <= LONGEST_RETRY_AFTER_MS) {
       this.#traffic.pace.pause(now + asked);
+      this.stumbled = true;
     }
     return asked || this.#firstWait * (1 - Math.random() / 4);
   }
