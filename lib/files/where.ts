@@ -10,6 +10,7 @@ export type Where = Record<string, readonly unknown[]>;
 export function rowsWhere(all: readonly Row[], where: Where, file: string): readonly Row[] {
   let rows = all;
   for (const [column, values] of Object.entries(where)) {
+    if (rows.length === 0) throw new InputError("it has no rows", { file });
     const cellOf = ({ value }: Row) => String(value[column]);
     const having = rows.filter(({ value }) => column in value);
     if (having.length === 0) {

@@ -78,6 +78,7 @@ Deno.test("two systems in one file must be told apart", async () => {
   await assert.rejects(read("o.jsonl", rows, { where: { system: "nwe" } }), /unknown system "nwe"/);
   assert.equal((await read("o.jsonl", rows, { where: { system: "New " } })).first.output, "new");
   await assert.rejects(read("o.jsonl", rows, { where: { sytem: "new" } }), /unknown column "sytem"/);
+  await assert.rejects(read("o.jsonl", [], { where: { system: "new" } }), /o.jsonl: it has no rows/);
 });
 
 Deno.test("a thousands point beside decimal commas is refused, not read as a decimal point", async () => {
