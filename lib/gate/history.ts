@@ -1,5 +1,5 @@
 import type { Sample } from "../checks/sample.ts";
-import { jsonWithoutSecrets, redactor } from "../files/secrets.ts";
+import { jsonWithoutSecrets } from "../files/secrets.ts";
 import type { Store } from "../run/store.ts";
 import { mean } from "../stats/moments.ts";
 import type { Suite } from "../suite/suite.ts";
@@ -88,7 +88,7 @@ export function saveBaselineRun(
 }
 
 function saveRun(store: Store, cases: readonly CaseResult[], summary: object, row: Omit<RunRow, "run_id">): void {
-  const [redact, json] = [redactor(), jsonWithoutSecrets()];
+  const json = jsonWithoutSecrets();
   store.transaction(() => {
     const { lastInsertRowid: id } = store
       .statement(`INSERT INTO runs (${COLUMNS.join(", ")}, summary) VALUES (${"?, ".repeat(COLUMNS.length)}?)`)
@@ -96,14 +96,13 @@ function saveRun(store: Store, cases: readonly CaseResult[], summary: object, ro
     const insertCase = store.statement("INSERT INTO cases VALUES (?, ?, ?)");
     const insertSample = store.statement("INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     for (const detail of cases) {
-      const caseId = redact(detail.id);
-      insertCase.run(id, caseId, json({ ...detail, samples: undefined }));
+      insertCase.run(id, detail.id, json({ ...detail, samples: undefined }));
       detail.samples.forEach((sample, index) => {
         const { passed, latency_ms = null, cost_usd = null, input_tokens = null, output_tokens = null } = sample;
         const flags = [Number(index >= detail.first_samples), passed === null ? null : Number(passed)];
         insertSample.run(
           id,
-          caseId,
+          detail.id,
           index,
           ...flags,
           latency_ms,

@@ -125,16 +125,19 @@ function refuseNearlyCritical({ cases, slices }: Suite, raw: readonly RawCase[])
   }
 }
 
-/** The prompt and the parameters are written into the baseline, which is committed. */
-function requireNoSecret({ prompt, context, system, judge }: Suite, locate: Locator): void {
+/** The prompt, the parameters and the ids are written into the baseline, which is committed. */
+function requireNoSecret({ prompt, context, system, judge, cases }: Suite, locate: Locator): void {
   // The judge is opened last, and the system's code could repeat its key before that.
   keepSecret(...judge?.models.map(apiKey) ?? []);
   const kept = JSON.stringify([prompt, context, system.params, judge?.models.map((model) => model.params)]);
-  if (redactor()(kept) === kept) return;
-  throw new InputError(
-    "the prompt or params hold a secret of the environment, which the baseline would keep: take it out",
-    locate(["system"]),
-  );
+  const redact = redactor();
+  const refuse = (holders: string, key: string) =>
+    new InputError(
+      `${holders} hold a secret of the environment, which the baseline would keep: take it out`,
+      locate([key]),
+    );
+  if (redact(kept) !== kept) throw refuse("the prompt or params", "system");
+  if (cases.some(({ id }) => redact(id) !== id)) throw refuse("the cases' ids", "cases");
 }
 
 function slicesOf({ slices }: Suite, { tags = [] }: Case): Suite["slices"][string][] {

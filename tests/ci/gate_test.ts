@@ -65,10 +65,12 @@ Deno.test("bad usage and bad input exit 2 with a message and no stack", async ()
   }));
 });
 
-Deno.test("a key that a suite puts in its own prompt or params is refused before it reaches a baseline", async () => {
+Deno.test("a key that a suite puts in its own prompt, params or ids is refused before it reaches a baseline", async () => {
   const key = "sk-planted-4f9a7c21b8";
-  for (const system of [{ prompt: `${key} {{ input }}` }, { params: { user: key } }]) {
-    using files = project({ "s.json": { name: "s", system: { model: "m", ...system }, cases: okCases(1) } });
+  for (const { id = "a", ...system } of [{ prompt: `${key} {{ input }}` }, { params: { user: key } }, { id: key }]) {
+    using files = project({
+      "s.json": { name: "s", system: { model: "m", ...system }, cases: okCases(1, () => ({ id })) },
+    });
     const { code, output } = await files.run(["baseline", "s.json"], { OTHER_API_KEY: key });
     assert.deepEqual([code, /hold a secret/.test(output), output.includes(key)], [2, true, false]);
   }
