@@ -6,22 +6,16 @@ import {
   outlookReport,
   plural,
   previewGate,
-  redactor,
-  removeFile,
   type ReviewedResult,
   type Shard,
-  toJson,
-  toJunit,
-  toMarkdown,
   type Verdict,
   withGatePlans,
   withLabels,
   worst,
-  writeWhole,
 } from "../lib/mod.ts";
 import { failOn, gateOptions, type GateValues, labelsOf, OPTIONS, shardOf, shardsFolder } from "./gate/options.ts";
+import { removeReports, writeReports } from "./gate/reports.ts";
 import { type Command, defineCommand } from "./support/command.ts";
-import { asTyped } from "./support/invocation.ts";
 import { print, printReport, withProgress } from "./support/output.ts";
 import { loadSuites } from "./support/suites.ts";
 
@@ -34,10 +28,7 @@ export const command: Command = defineCommand({
   options: OPTIONS,
 }, async (values, paths, signal) => {
   const [failing, shard] = [failOn(values), shardOf(values)];
-  // A run that ends with no verdict must not leave the last one's.
-  if (!values["dry-run"] && !shard) {
-    for (const file of [values.json, values.markdown, values.junit]) if (file) removeFile(file);
-  }
+  if (!values["dry-run"] && !shard) removeReports(values);
   const requests = (await loadSuites(paths, values.baseline))
     .map((suite) => ({ suite, baseline: values.baseline, options: gateOptions(values, suite, signal) }));
   return await withGatePlans(requests, values["base-ref"], async (plans) => {
@@ -47,10 +38,7 @@ export const command: Command = defineCommand({
     const results = await decide(plans, values);
     const exitCode = ({ verdict, accepted }: ReviewedResult) =>
       accepted ? 0 : EXIT_CODES[verdict] || Number(failing.includes(verdict));
-    const write = (file: string, text: string) => writeWhole(file, redactor()(asTyped(text)));
-    if (values.json) writeWhole(values.json, toJson(results));
-    if (values.markdown) write(values.markdown, results.map((result) => toMarkdown(gateReport(result))).join("\n"));
-    if (values.junit) write(values.junit, toJunit(results, (result) => exitCode(result) !== 0));
+    writeReports(values, results, (result) => exitCode(result) !== 0);
     return Math.max(...results.map(exitCode));
   });
 });

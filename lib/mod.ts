@@ -3,7 +3,7 @@
 export { InfraError, InputError, messageOf, unknownName } from "./files/errors.ts";
 export { git } from "./files/git.ts";
 export { jsonWithoutSecrets, redactor } from "./files/secrets.ts";
-export { exists, removeFile, writeWhole } from "./files/text.ts";
+export { exists, writeWhole } from "./files/text.ts";
 export { plural } from "./files/words.ts";
 
 export type { Case } from "./suite/case.ts";

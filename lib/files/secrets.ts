@@ -17,17 +17,10 @@ const TELLING_START = 16;
 /** `customer-support-bot-v2` begins with words that an answer may well hold. */
 const ONE_CASE = /^([a-z_-]+|[A-Z_-]+)$/;
 
-const declared = new Set<string>();
-
-/** Makes secrets of values that a suite uses as credentials, whatever their variables are called. */
-export function keepSecret(...values: readonly (string | undefined)[]): void {
-  for (const value of values) if (value) declared.add(value.trim());
-}
-
-/** Makes a function that blanks the environment's and suites' secrets, and any `others`, wherever they stand in a text. */
+/** Makes a function that blanks the environment's secrets, and any `others`, wherever they stand in a text. */
 export function redactor(others: readonly string[] = []): (text: string) => string {
   const named = Object.entries(Deno.env.toObject()).filter(([name, value]) => isSecret(name, value.trim()));
-  const secrets = [...named.map(([, value]) => value.trim()), ...declared, ...others]
+  const secrets = [...named.map(([, value]) => value.trim()), ...others]
     .filter((secret) => secret.length >= SHORTEST_SECRET);
   const whole = [...new Set(secrets.flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
   const begun = [...new Set(secrets)].filter((secret) =>

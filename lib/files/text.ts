@@ -75,13 +75,14 @@ function infoOn(path: string): Deno.FileInfo | undefined {
 
 /** Writes a file piece by piece and swaps it in at the end: a crash or a full disk leaves the old file whole. */
 export function writeWhole(path: string, content: string | Uint8Array | Iterable<string>): void {
-  const file = isFile(path) ? Deno.realPathSync(path) : path;
-  // A device such as /dev/stdout must be written to, not replaced.
-  const target = exists(file) && !isFile(file) ? file : `${file}.${Deno.pid}.tmp`;
+  // A device must be written to, not replaced, also where the shell has sent it to a file.
+  const isDevice = /^\/dev\/(std|fd\/)/.test(path) || (exists(path) && !isFile(path));
+  const file = isFile(path) && !isDevice ? Deno.realPathSync(path) : path;
+  const target = isDevice ? file : `${file}.${Deno.pid}.tmp`;
   try {
     Deno.mkdirSync(dirname(file), { recursive: true });
     let pending = "";
-    Deno.writeFileSync(target, content instanceof Uint8Array ? content : new Uint8Array());
+    Deno.writeFileSync(target, content instanceof Uint8Array ? content : new Uint8Array(), { append: isDevice });
     for (const piece of content instanceof Uint8Array ? [] : typeof content === "string" ? [content] : content) {
       pending += piece;
       if (pending.length < 2 ** 20) continue;
@@ -95,9 +96,4 @@ export function writeWhole(path: string, content: string | Uint8Array | Iterable
     const message = placed(`cannot write it: ${messageOf(error)}`, { file: path });
     throw DISK_FAULT.test(messageOf(error)) ? new InfraError(message) : new InputError(message);
   }
-}
-
-/** Removes a file, if there is one. A link or a device is left alone. */
-export function removeFile(path: string): void {
-  if (isFile(path) && Deno.lstatSync(path).isFile) Deno.removeSync(path);
 }

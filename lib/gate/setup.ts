@@ -84,7 +84,7 @@ export async function withSetup<T>(
       suite,
       baseline,
       tier,
-      ...await candidatePart(opened, baseline, cases),
+      ...await candidatePart(opened, baseline, trials),
       trials,
       settings: settingsOf(suite, {
         fixed: options.samples !== undefined,

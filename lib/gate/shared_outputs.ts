@@ -5,6 +5,7 @@ import type { Case } from "../suite/case.ts";
 import type { Answer } from "../systems/answer.ts";
 import type { System } from "../systems/system.ts";
 import type { Baseline, BaselineCase } from "./baseline.ts";
+import type { Trial } from "./trial.ts";
 
 /** Latencies are rounded to this. */
 const STORED_TO_MS = 0.1;
@@ -12,21 +13,20 @@ const STORED_TO_MS = 0.1;
 /** A case that the baseline has samples of, whatever its input was then. */
 interface Stored extends BaselineCase {
   testCase: Case;
+  paired: boolean;
 }
 
 /** The candidate's part of a system's outputs, and whether some case has nothing but the baseline's own. */
 export async function candidatePart(
   system: System,
   baseline: Baseline | null,
-  cases: readonly Case[],
+  trials: readonly Trial[],
 ): Promise<{ system: System; selfComparison: boolean }> {
   const { available } = system;
   if (!available || !baseline) return { system, selfComparison: false };
   const entries = new Map(baseline.cases.map((entry) => [entry.id, entry]));
-  const stored = cases.filter(({ id }) => entries.has(id)).map((testCase) => ({
-    ...entries.get(testCase.id)!,
-    testCase,
-  }));
+  const stored = trials.filter(({ id }) => entries.has(id))
+    .map(({ id, testCase, baseline }) => ({ ...entries.get(id)!, testCase, paired: baseline.length > 0 }));
   const hasMore = ({ testCase, samples }: Stored) => available(testCase) > samples.length;
 
   const isUnchanged = system.version === baseline.prompt_version;
@@ -43,11 +43,13 @@ export async function candidatePart(
 async function withOwnRows(system: System, stored: readonly Stored[]): Promise<readonly Stored[]> {
   const agreeing = await beginningWithBaseline(system, stored);
   const timed = agreeing.filter(({ latency_ms }) => latency_ms.some(Boolean));
-  return agreeing.length === stored.length || timed.length > stored.length / 2 ? agreeing : [];
+  // The old rows of a case whose input has changed may well be gone.
+  const pairedIn = (some: readonly Stored[]) => some.filter(({ paired }) => paired).length;
+  return pairedIn(agreeing) === pairedIn(stored) || timed.length > stored.length / 2 ? agreeing : [];
 }
 
 async function beginningWithBaseline(system: System, stored: readonly Stored[]): Promise<Stored[]> {
-  const [redact, { signal }] = [redactor(), new AbortController()];
+  const [redact, { signal }] = [redactor(system.secrets), new AbortController()];
   const said = ({ output, tool_calls, reported }: Answer) => redact(canonical([output, tool_calls, reported]));
   const agreeing: Stored[] = [];
   for (const entry of stored) {

@@ -56,12 +56,13 @@ export class Attempts {
   }
 
   #watch(): void {
-    const { url, timeout } = this.#system, now = performance.now();
+    const { endpoint = "", timeout } = this.#system, now = performance.now();
+    // A suite that sets its own timeout has said how long to wait. Only a model's endpoint is a URL here.
+    const mayKnock = timeout === undefined && /^https?:\/\//.test(endpoint);
     for (const [end, started] of this.#underWay) {
       const silence = now - Math.max(started, this.#heardAt);
       if (now - started > this.#seconds * 1000) end(new CallError(`no answer within ${this.#seconds} s`));
-      // A suite that sets its own timeout has said how long to wait.
-      else if (url && timeout === undefined && silence > SILENCE_MS + 2 * this.#slowest) this.#knock(new URL(url));
+      else if (mayKnock && silence > SILENCE_MS + 2 * this.#slowest) this.#knock(new URL(endpoint));
     }
   }
 

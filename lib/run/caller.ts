@@ -26,12 +26,14 @@ const LONGEST_MESSAGE = 1000;
 
 /** Gets answers out of a system: at a rate that it bears, with bounded retries, and with no secret in what comes back. */
 export class Caller {
-  /** Whether a failure has been waited out, or a refusal that held up every call. */
-  stumbled = false;
+  /** For how long some call has been waiting out a failure, or all of them a refusal. */
+  heldUpMs = 0;
+  #heldUntil = 0;
+  #system: System;
   #attempts: Attempts;
   #traffic: Traffic;
   #firstWait: number;
-  #redact = redactor();
+  #redact?: (text: string) => string;
   #stopped = new AbortController();
   #answered = false;
   /** When the present run of rate limits began, and how many calls are sitting one out. */
@@ -39,6 +41,7 @@ export class Caller {
   #waiting = 0;
 
   constructor(system: System, { concurrency, retryMs = FIRST_WAIT_MS }: Pick<RunOptions, "concurrency" | "retryMs">) {
+    this.#system = system;
     this.#attempts = new Attempts(system);
     // Only a model's endpoint is known to have no state that more calls at once could upset.
     this.#traffic = new Traffic(
@@ -103,8 +106,7 @@ export class Caller {
   #afterFailure({ kind, retry_after_ms }: CallError, count: number): number | undefined {
     if (count >= ATTEMPTS) return undefined;
     if (kind !== "transient") return kind === "unreadable" ? 0 : undefined;
-    this.stumbled = true;
-    return retry_after_ms || this.#firstWait * 2 ** (count - 1) * (1 - Math.random() / 4);
+    return this.#heldUp(retry_after_ms || this.#firstWait * 2 ** (count - 1) * (1 - Math.random() / 4));
   }
 
   /** While other calls get through, a rate limit is a queue and not a failure. */
@@ -115,14 +117,20 @@ export class Caller {
     if (count > MOST_RATE_LIMITS || (count > 1 && sentAt - this.#refusedSince > patience)) return undefined;
     this.#traffic.pace.refused(sentAt, now);
     if (asked && asked > SHARED_RETRY_AFTER_MS && asked <= LONGEST_RETRY_AFTER_MS) {
-      this.#traffic.pace.pause(now + asked);
-      this.stumbled = true;
+      this.#traffic.pace.pause(now + this.#heldUp(asked));
     }
     return asked || this.#firstWait * (1 - Math.random() / 4);
   }
 
+  #heldUp(wait: number): number {
+    const from = Math.max(performance.now(), this.#heldUntil);
+    this.#heldUntil = Math.max(from, performance.now() + wait);
+    this.heldUpMs += this.#heldUntil - from;
+    return wait;
+  }
+
   #final({ message, kind, retry_after_ms = 0 }: CallError): CallError {
-    const said = this.#redact(message).slice(0, LONGEST_MESSAGE);
+    const said = this.#withoutSecrets(message).slice(0, LONGEST_MESSAGE);
     if (retry_after_ms > LONGEST_RETRY_AFTER_MS) {
       return new CallError(`${said} (it asks for a wait of ${Math.round(retry_after_ms / 1000)} s)`, "fatal");
     }
@@ -134,11 +142,16 @@ export class Caller {
       throw new CallError(`the output is over the limit of ${LIMITS.output_characters} characters`, "rejected");
     }
     if (answer.tool_calls || answer.trace_url || answer.retrieved || answer.reported) {
-      return mapText(JSON.parse(JSON.stringify(answer)), this.#redact);
+      return mapText(JSON.parse(JSON.stringify(answer)), (text) => this.#withoutSecrets(text));
     }
-    answer.output = this.#redact(answer.output);
-    answer.model &&= this.#redact(answer.model);
-    answer.finish_reason &&= this.#redact(answer.finish_reason);
+    answer.output = this.#withoutSecrets(answer.output);
+    answer.model &&= this.#withoutSecrets(answer.model);
+    answer.finish_reason &&= this.#withoutSecrets(answer.finish_reason);
     return answer;
+  }
+
+  /** The secrets are looked up late, since a system's code may load its own on its first call. */
+  #withoutSecrets(text: string): string {
+    return (this.#redact ??= redactor(this.#system.secrets))(text);
   }
 }

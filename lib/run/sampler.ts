@@ -12,6 +12,8 @@ import type { Recording } from "./recording.ts";
 import type { Store } from "./store.ts";
 
 const LOSSES_IN_A_ROW = 3;
+/** Past this share of a budget of minutes, it is the outage that ended the run and not the budget. */
+const OUTAGE_SHARE = 0.1;
 
 /** One sample to draw. */
 export interface Job {
@@ -150,7 +152,9 @@ export class Sampler {
     if (!answer && this.replays) return "exhausted";
     const called = handed?.called ?? !answer;
     if (!answer && !handed && minutes < Infinity && performance.now() - this.#used.since > minutes * 60_000) {
-      if (this.#caller.stumbled) throw new CallError("failed calls used up some of the minutes allowed", "fatal");
+      if (this.#caller.heldUpMs > OUTAGE_SHARE * minutes * 60_000) {
+        throw new CallError("failed calls used up over a tenth of the minutes allowed", "fatal");
+      }
       return "budget";
     }
     this.#used.calls++;

@@ -4,9 +4,8 @@ import type * as z from "zod";
 import { type Check, withInner } from "../checks/schema.ts";
 import { InputError, mistyped, unknownName } from "../files/errors.ts";
 import { digest, fractionOf } from "../files/hash.ts";
-import { keepSecret, redactor } from "../files/secrets.ts";
+import { redactor } from "../files/secrets.ts";
 import { type Locator, validate } from "../files/validate.ts";
-import { apiKey } from "../systems/openai/client.ts";
 import { compilePrompt, type PromptPart, readPrompt } from "../systems/prompt.ts";
 import { type Case, caseInput } from "./case.ts";
 import { parseCases, type RawCase, readCases } from "./cases.ts";
@@ -127,8 +126,6 @@ function refuseNearlyCritical({ cases, slices }: Suite, raw: readonly RawCase[])
 
 /** The prompt, the parameters and the ids are written into the baseline, which is committed. */
 function requireNoSecret({ prompt, context, system, judge, cases }: Suite, locate: Locator): void {
-  // The judge is opened last, and the system's code could repeat its key before that.
-  keepSecret(...judge?.models.map(apiKey) ?? []);
   const kept = JSON.stringify([prompt, context, system.params, judge?.models.map((model) => model.params)]);
   const redact = redactor();
   const refuse = (holders: string, key: string) =>

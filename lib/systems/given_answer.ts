@@ -2,7 +2,7 @@ import * as z from "zod";
 import { InputError } from "../files/errors.ts";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
 import { type Locator, validate } from "../files/validate.ts";
-import { type Fields, isRecord, listOf } from "../files/values.ts";
+import { type Fields, fieldsOf, isRecord, listOf } from "../files/values.ts";
 import { type Answer, answerSchema, toolCallSchema } from "./answer.ts";
 import { ownPart } from "./history.ts";
 import { callOf, toMessages } from "./messages.ts";
@@ -70,12 +70,18 @@ function documentIds(given: unknown): unknown {
 }
 
 /** The last word and the tool calls of a conversation. */
-function fromTranscript({ messages, output }: Fields, input: unknown, locate?: Locator): Partial<Answer> | undefined {
+function fromTranscript(
+  { messages, output, tool_calls, toolCalls }: Fields,
+  input: unknown,
+  locate?: Locator,
+): Partial<Answer> | undefined {
+  const areListed = [fromCell(tool_calls), toolCalls].some((calls) => Array.isArray(calls) && calls.length > 0);
   const all = toMessages(listOf(fromCell(messages)), (kind, value) => {
     const text = asText(value);
+    if (areListed || /^tool-approval/.test(asText(fieldsOf(value).type))) return;
     if (!UNREAD_CALLS.test(text) && (kind === "part" || !HOLDS_CALLS.test(text))) return;
     const cause = "messages: they hold tool calls in a form that cannot be read. Give a JSON list of chat messages, " +
-      "or the calls as tool_calls in their place";
+      "or the calls as tool_calls";
     throw new InputError(cause, locate?.(["messages"]));
   });
   const own = ownPart(all, input, { lastTurn: output !== undefined });

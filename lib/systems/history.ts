@@ -1,9 +1,13 @@
 // An agent may give back its whole state. What it was handed, and all before that, is not its own doing.
+import { fromCell } from "../files/fields.ts";
 import { canonical } from "../files/hash.ts";
 import type { Message } from "./answer.ts";
 import { toMessages } from "./messages.ts";
 import { conversation, isConversation } from "./prompt.ts";
 import { asText } from "./template.ts";
+
+const MOST_TEXTS = 20;
+const SHORTEST_TEXT = 8;
 
 const isSame = (a?: Message, b?: Message): boolean => canonical(a) === canonical(b);
 
@@ -22,17 +26,23 @@ export function ownPart(given: readonly Message[], input: unknown, { lastTurn }:
   if (exactly) return exactly;
 
   const echoed = handed.findIndex((message, at) => !isSame(message, all[at]));
+  const opening = all.slice(0, Math.max(0, all.findIndex(({ role }) => role === "user")));
   // It gave only its own part, in which a user's message is its own prompting.
-  if (echoed <= 0 && all[0]?.role !== "user") return all;
-  const question = longestText(isConversation(input) ? last?.role === "user" && last.content : input).trim();
-  const quoted = question && after(({ role, content }) => role === "user" && asText(content).includes(question));
-  if (quoted) return quoted;
+  if (echoed <= 0 && opening.some(({ tool_calls }) => tool_calls)) return all;
+  for (const text of tellingTexts(isConversation(input) ? last?.role === "user" && last.content : input)) {
+    const quoted = after(({ role, content }) => role === "user" && asText(fromCell(content)).includes(text));
+    if (quoted) return quoted;
+  }
   const asked = lastTurn && echoed <= 0 ? all.findLastIndex(({ role, content }) => role === "user" && content) : echoed;
   return all.slice(Math.max(0, asked));
 }
 
-/** Of an input with several fields, the question is likely the longest. */
-function longestText(value: unknown): string {
-  if (typeof value !== "object" || value === null) return typeof value === "string" ? value : "";
-  return Object.values(value).map(longestText).reduce((a, b) => b.length > a.length ? b : a, "");
+/** What an input may be known by inside a template: its longest text, then others that are no mere code or flag. */
+function tellingTexts(input: unknown): string[] {
+  const textsIn = (value: unknown): string[] =>
+    typeof value === "string"
+      ? [value.trim()]
+      : Object.values(typeof value === "object" && value || {}).flatMap(textsIn);
+  return textsIn(input).sort((a, b) => b.length - a.length).slice(0, MOST_TEXTS)
+    .filter((text, place) => text.length >= (place === 0 ? 1 : SHORTEST_TEXT));
 }

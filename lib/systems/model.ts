@@ -1,5 +1,4 @@
 import { digest } from "../files/hash.ts";
-import { keepSecret } from "../files/secrets.ts";
 import { isRecord, listOf } from "../files/values.ts";
 import { inOrderOf } from "../files/words.ts";
 import type { Case } from "../suite/case.ts";
@@ -32,7 +31,6 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
   const { model, params, timeout } = endpoint;
   const { messages, version, tools = [] } = options;
   const url = baseUrl(endpoint);
-  keepSecret(apiKey(endpoint), new URL(url).password);
   const api: Api = options.api === "responses" ? responses : chat;
   // A provider's own tools, such as a web search, stand under params.
   const offered = tools.length === 0
@@ -59,8 +57,8 @@ export function modelSystem(endpoint: Endpoint, options: ModelOptions): ModelSys
     layout,
     sealed: true,
     endpoint: url,
-    url,
     timeout,
+    secrets: [apiKey(endpoint) ?? "", new URL(url).password],
     request: (testCase) => ({ model, messages: messages(testCase), ...params, tools: offered, ...api.mark }),
     step,
     answer: async (_testCase, { request, signal }) => (await step(request, signal)).answer,

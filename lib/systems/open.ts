@@ -2,21 +2,25 @@ import { InputError } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Ladder } from "./agent/ladder.ts";
+import { apiKey } from "./openai/client.ts";
 import type { System } from "./system.ts";
 import { definitionOf, hasResults, type Rung, usesTools } from "./tools.ts";
 
 /** The system that a suite describes. Each kind is loaded when it is used. Close it afterwards. */
 export async function openSystem(suite: Suite, rung: Rung): Promise<System> {
-  if (suite.system.recorded !== undefined) return await (await import("./recorded.ts")).recordedSystem(suite);
+  // The system's code shares the judge's environment, and could repeat its key.
+  const judgeKeys = suite.judge?.models.flatMap((model) => apiKey(model) ?? []) ?? [];
+  const guarded = (system: System) => ({ ...system, secrets: [...system.secrets ?? [], ...judgeKeys] });
+  if (suite.system.recorded !== undefined) return guarded(await (await import("./recorded.ts")).recordedSystem(suite));
   if (!runsTools(suite)) {
-    if (!suite.tools.some(hasResults)) return await answering(suite);
+    if (!suite.tools.some(hasResults)) return guarded(await answering(suite));
     throw new InputError(
       "tools: mock and run need a system that can call back: a model, a module, or a command with persistent: true",
       suite,
     );
   }
   const ladder = await (await import("./agent/ladder.ts")).openLadder(suite, rung);
-  return ladder.around(await answering(suite, ladder));
+  return ladder.around(guarded(await answering(suite, ladder)));
 }
 
 /** Whether the suite's tools are run, so that the rung shapes its samples. */

@@ -33,10 +33,10 @@ export interface System {
   sealed: boolean;
   /** Where answers come from. Part of the cache's key, and not of a recording's. */
   endpoint?: string;
-  /** Where its calls go, if over HTTP. */
-  url?: string;
   /** Seconds that one attempt may take. Infinite for a system that keeps the time itself. */
   timeout?: number;
+  /** Values to keep out of every file and message, beyond the environment's evident secrets. */
+  secrets?: string[];
   /** For outputs made elsewhere: how many samples of a case there are. Reading one is no call. */
   available?(testCase: Case): number;
   request(testCase: Case): Request;

@@ -104,33 +104,33 @@ Deno.test("a damaged store and a full disk are infra, and a store from a later r
 });
 
 Deno.test("an endpoint that goes silent, at once or later, is found out before any call times out", async () => {
-  await Promise.all([["base_url", 0], ["base_url", 5], ["url", 0]].map(async ([key, answers]) => {
+  await Promise.all([0, 5].map(async (answers) => {
     await using endpoint = await faultyEndpoint(() => answers-- > 0 ? "ok" : FAULTS.stall);
     using files = await trusted(endpoint.url);
-    const body = key === "url" ? { messages: "{{ messages }}" } : undefined;
-    files.write("s.json", {
-      ...JSON.parse(files.read("s.json")),
-      system: { model: "mock", [key]: endpoint.url, body },
-    });
     const { code, stdout } = await files.run(["gate", "s.json"]);
     assert.deepEqual([code, /replies to nothing/.test(stdout)], [3, true], stdout);
   }));
 });
 
-Deno.test("a run that ends with no verdict leaves no earlier run's files", async () => {
-  const earlier = { "out.json": "pass", "out.md": "pass", "out.xml": "pass" };
-  using files = project({ ...earlier, "s.ts": "Deno.exit(0);" });
-  const { code } = await files.run([
-    "gate",
-    "s.ts",
-    "--json",
-    "out.json",
-    "--markdown",
-    "out.md",
-    "--junit",
-    "out.xml",
-  ]);
-  assert.deepEqual([code, Object.keys(earlier).map(files.path).filter(exists)], [3, []]);
+Deno.test("a run that ends with no verdict leaves no earlier run's reports, and any other file", async () => {
+  await using mock = mockEndpoint(() => "ok");
+  using files = await trusted(mock.url);
+  files.write("ends.ts", "Deno.exit(0);");
+  const gate = async (suite) => {
+    const { code } = await files.run([
+      "gate",
+      suite,
+      "--json",
+      "out.json",
+      "--markdown",
+      "out.md",
+      "--junit",
+      "out.xml",
+    ]);
+    return [code, ["out.json", "out.md", "out.xml"].map(files.path).filter(exists).length];
+  };
+  assert.deepEqual([await gate("s.json"), await gate("ends.ts")], [[0, 3], [3, 0]]);
+  assert.deepEqual([(await files.run(["gate", "--json", "s.json"])).code, exists(files.path("s.json"))], [2, true]);
 });
 
 Deno.test("a baseline that finds the disk full is infra, and is then written for no calls", {

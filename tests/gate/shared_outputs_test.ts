@@ -52,6 +52,12 @@ Deno.test("a case whose input changed is graded on its new rows alone", async ()
   assert.equal(await verdictOn(TRUSTED, after, CASES.with(0, { ...CASES[0], input: "new", expected: "new" })), "pass");
 });
 
+Deno.test("a changed case whose old rows are gone does not make the others' rows the candidate's", async () => {
+  const slip = run("ok").map((row, index) => index > 9 && index < 13 ? { ...row, output: "wrong" } : row);
+  const after = [...runs(3, "ok", CASES.slice(0, -1)), ...slip];
+  assert.notEqual(await verdictOn(TRUSTED, after, CASES.with(-1, { ...CASES.at(-1), input: "new" })), "pass");
+});
+
 Deno.test("a file that is written anew is read whole", async () => {
   assert.equal(await verdictOn(TRUSTED, TRUSTED.map((row) => ({ ...row, trace_url: "t" }))), "pass");
   assert.equal(await verdictOn(timed(TRUSTED.slice(1), 20.04), timed(TRUSTED, 21)), "pass");

@@ -107,7 +107,13 @@ Deno.test("a system's own work begins after the input, however it gives that bac
 Deno.test("an example before the question is not the system's own work, and its own prompting cuts nothing", () => {
   const example = [user("Refund order 1"), says(null, "verify"), { role: "tool", content: "yes" }, says("Done.")];
   const own = [says(null, "refund"), { role: "tool", content: "paid" }, says("Done.")];
-  for (const input of ["Refund order 7\n", { lang: "en", question: "Refund order 7" }, "Erstatte Bestellung 7"]) {
+  for (
+    const input of ["Refund order 7\n", {
+      lang: "en",
+      question: "Refund order 7",
+      policy: "A much longer text than that.",
+    }, "Erstatte Bestellung 7"]
+  ) {
     assert.deepEqual(
       called(toAnswer({ output: "ok", messages: [...example, user("Refund order 7"), ...own] }, input)),
       ["refund"],
@@ -185,4 +191,30 @@ Deno.test("whatever the history and the calls, giving the input back changes not
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+Deno.test("what may be a wrong answer is not retried until it is a right one", () => {
+  assert.throws(() => readReply('{"output": "a "b"", "confidence": 1}'), { kind: "rejected" });
+  assert.throws(() => readReply('{"output": "a', "answer"), { kind: "transient" });
+});
+
+Deno.test("the question is found among an input's fields, escaped, or after a greeting", () => {
+  const input = { question: "lösche mein Konto", policy: "A much longer text, which the system prompt holds." };
+  const own = [says(null, "delete"), user("Now answer in JSON."), says("{}")];
+  const earlier = [says("Hello."), user("Hi"), says(null, "verify"), says("Yes?")];
+  for (
+    const before of [[user(input.question)], [user('{"q": "l\\u00f6sche mein Konto"}')], [
+      ...earlier,
+      user(`Q: ${input.question}`),
+    ]]
+  ) {
+    assert.deepEqual(called(toAnswer({ output: "ok", messages: [...before, ...own] }, input)), ["delete"]);
+  }
+});
+
+Deno.test("a request for approval is no unread call, nor is one that is listed beside the messages", () => {
+  const content = [{ type: "tool-call", toolName: "pay" }, { type: "tool-approval-request", toolCallId: "1" }];
+  assert.deepEqual(called(toAnswer({ messages: [{ role: "assistant", content }] })), ["pay"]);
+  const messages = [{ role: "assistant", parts: [{ type: "tool-pay", toolCallId: "1" }] }];
+  assert.deepEqual(called(toAnswer({ output: "ok", tool_calls: ["pay"], messages })), ["pay"]);
 });

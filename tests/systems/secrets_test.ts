@@ -56,3 +56,10 @@ Deno.test("JSON stays whole where a number has a secret's digits", async () => {
     assert.equal(jsonWithoutSecrets()([0.12345678901, "1234567890"]), '[0.12345678901,"[secret]"]');
   });
 });
+
+Deno.test("a key that the system loads on its first call is blanked", async () => {
+  const system = () => (Deno.env.set("LATE_API_KEY", KEY), KEY);
+  await withEnv({ LATE_API_KEY: undefined }, async () => {
+    assert.equal((await draw(suiteOf({ system }))).first.output, "[secret]");
+  });
+});

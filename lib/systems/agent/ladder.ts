@@ -31,7 +31,7 @@ interface Source {
   request?(testCase: Case): unknown;
   responder(testCase: Case): Responder;
   end?: Ladder["end"];
-  close?(): Promise<void>;
+  close?(system: System): Promise<void>;
 }
 
 export async function openLadder(suite: Suite, rung: Rung): Promise<Ladder> {
@@ -54,7 +54,7 @@ export async function openLadder(suite: Suite, rung: Rung): Promise<Ladder> {
         ladder: serves(testCase) ? { rung, max_steps, names, results: source.request?.(testCase) } : undefined,
       }),
       async close() {
-        await Promise.all([system.close?.(), source.close?.()]);
+        await Promise.all([system.close?.(), source.close?.(system)]);
       },
     }),
   };
@@ -101,9 +101,9 @@ async function live(suite: Suite): Promise<Source> {
     version: tools.version,
     responder: tools.responder,
     end: (testCase, sample, session) => traces.add(testCase, sample, session.served),
-    async close() {
+    async close(system) {
       await tools.close();
-      traces.save();
+      traces.save(system.secrets);
     },
   };
 }

@@ -58,9 +58,9 @@ export class Traces {
   }
 
   /** Writes the file, with the traces of each case that has just run in place of its old ones. */
-  save(): void {
+  save(secrets?: readonly string[]): void {
     if (this.#fresh.size === 0) return;
-    const redact = redactor();
+    const redact = redactor(secrets);
     for (const [testCase, samples] of this.#fresh) {
       const distinct = new Set(samples.filter(Boolean).map(canonical));
       const traces = Array.from(distinct, (trace) => mapText(JSON.parse(trace), redact));

@@ -12,7 +12,7 @@ import { type Attempt, CallError, type System } from "../system.ts";
 import { fingerprint } from "../sources.ts";
 
 /** A user's own code, wherever it runs. */
-export interface Code extends Pick<System, "label" | "endpoint" | "url" | "timeout" | "close"> {
+export interface Code extends Pick<System, "label" | "endpoint" | "timeout" | "secrets" | "close"> {
   /** How it is called, and as much of it as can be seen. Null if that says nothing of what it does. */
   seen: unknown;
   /** Whether it gets the expectations too. */

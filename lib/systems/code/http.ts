@@ -1,7 +1,6 @@
 import { InputError } from "../../files/errors.ts";
 import { digest } from "../../files/hash.ts";
 import { valueAt } from "../../files/json.ts";
-import { keepSecret } from "../../files/secrets.ts";
 import { fieldsOf } from "../../files/values.ts";
 import type { Case } from "../../suite/case.ts";
 import type { Suite } from "../../suite/suite.ts";
@@ -33,7 +32,6 @@ export function httpSystem(suite: Suite): Promise<System> {
   const unset = variables.find((variable) => !valueOf(variable));
   const credentials = Object.entries(headers).filter(([name]) => CREDENTIAL.test(name)).map(([, value]) => value);
   const inUrl = [url, address].flatMap((text) => Array.from(text.matchAll(URL_CREDENTIAL), (match) => match[1]!));
-  keepSecret(...[...credentials, ...inUrl].flatMap((value) => [expand(value), ...variablesIn(value).map(valueOf)]));
   let prepared: Headers | undefined;
 
   async function call(testCase: Case, signal: AbortSignal): Promise<Answer> {
@@ -59,7 +57,7 @@ export function httpSystem(suite: Suite): Promise<System> {
     // Nothing of a service can be seen but what `sources` lists.
     seen: sources === undefined ? null : [url, method, headers, body, reply],
     endpoint: digest([address, sent.filter(([name]) => !CREDENTIAL.test(name))]),
-    url: unset ? undefined : address,
+    secrets: [...credentials, ...inUrl].flatMap((value) => [expand(value), ...variablesIn(value).map(valueOf)]),
     timeout,
     call: (testCase, { signal }) => call(testCase, signal),
   }, suite);

@@ -59,14 +59,18 @@ export function readReply(text: string, format: SystemConfig["reply"], input?: u
   return toAnswer({ ...fields, error }, input);
 }
 
-/** An answer whose JSON is spoilt, or an error in its place, would be graded as a wrong answer and cached as one. */
+/**
+ * An answer whose JSON is spoilt, or an error in its place, would be graded as a wrong answer and cached as one. It may
+ * also be just that, which a retry would hide.
+ */
 function refuseFailure(value: unknown, text: string): void {
   const isSpoilt = typeof value === "string" &&
     (BEGINS_ANSWER.test(text) || (HAS_OUTPUT.test(text) && HAS_TELLING.test(text)));
   const isError = isRecord(value) && value.error && Object.keys(value).every((key) => BESIDE_AN_ERROR.test(key));
   if (!isSpoilt && !isError) return;
   const cause = isError ? "an error" : "an answer that is not valid JSON, perhaps for a log line or a NaN";
-  throw new CallError(`the reply looks like ${cause}. If it is to be graded, set reply: text. It reads: ${text}`);
+  const advice = "Set reply: text to have it graded, or reply: answer to have it retried";
+  throw new CallError(`the reply looks like ${cause}. ${advice}. It reads: ${text}`, "rejected");
 }
 
 /** Where a reply could as well be the system's own JSON, a guess would grade the wrong text, so none is made. */
