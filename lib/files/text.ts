@@ -90,9 +90,9 @@ export function writeWhole(path: string, content: string | Uint8Array | Iterable
       pending = "";
     }
     Deno.writeTextFileSync(target, pending, { append: true });
-    if (target !== file) Deno.renameSync(target, file);
+    if (!isDevice) Deno.renameSync(target, file);
   } catch (error) {
-    if (target !== file && exists(target)) Deno.removeSync(target);
+    if (!isDevice && exists(target)) Deno.removeSync(target);
     const message = placed(`cannot write it: ${messageOf(error)}`, { file: path });
     throw DISK_FAULT.test(messageOf(error)) ? new InfraError(message) : new InputError(message);
   }

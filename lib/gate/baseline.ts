@@ -39,7 +39,7 @@ const headerSchema = z.object({
 });
 
 /** `z.array` would copy the list, and box each number in the copy. */
-function listOf<Item>(fits: (item: unknown) => boolean, items: string): z.ZodType<Item[]> {
+function uncopiedList<Item>(fits: (item: unknown) => boolean, items: string): z.ZodType<Item[]> {
   return z.custom<Item[]>(
     (list) => Array.isArray(list) && list.length > 0 && list.every(fits),
     `expected a list of ${items}`,
@@ -56,8 +56,8 @@ const lineSchema = z.object({
   per_run: z.int().positive(),
   answers: z.array(sampleSchema),
   /** For each sample, which of the answers it was and how long it took. */
-  samples: listOf<number>(Number.isInteger, "whole numbers"),
-  latency_ms: listOf<number | null>((time) => time === null || typeof time === "number", "numbers"),
+  samples: uncopiedList<number>(Number.isInteger, "whole numbers"),
+  latency_ms: uncopiedList<number | null>((time) => time === null || typeof time === "number", "numbers"),
 }).refine(
   ({ answers, samples, latency_ms }) =>
     samples.length === latency_ms.length && samples.every((index) => index in answers),

@@ -76,8 +76,7 @@ export function missingSamples(
   if (cases.length === 0) return undefined;
   if (!sampler.replays) {
     const message = `${system.label} has no output for ${plural(cases.length, "case")}.`;
-    const next = "Give every case at least one row, with its id as case_id.";
-    return { ...infra, message, cases, next };
+    return { ...infra, message, cases, next: "Give every case at least one row, with its id as case_id." };
   }
   return {
     ...infra,

@@ -28,7 +28,8 @@ export function select(sheets: Sheets, condition: string): Sheets {
   const rows = holders.flatMap((name): readonly Entry[] => sheets[name]);
   if (rows.length === 0) throw unknownColumn(sheets, column);
 
-  const has = ({ fields }: Entry) => cellValues(fields, column).some((one) => folded(one) === folded(wanted!));
+  const sought = folded(wanted!);
+  const has = ({ fields }: Entry) => cellValues(fields, column).some((one) => folded(one) === sought);
   if (!rows.some(has)) {
     const known = new Set(rows.flatMap(({ fields }) => cellValues(fields, column)));
     throw new InputError(unknownName(column, wanted!, [...known].map((one) => one.slice(0, 60))));

@@ -37,8 +37,9 @@ export class Attempts {
       this.#system.answer(testCase, attempt).then((answer) => {
         this.#underWay.delete(end);
         this.#heardAt = performance.now();
-        this.#slowest = Math.max(this.#slowest, this.#heardAt - started);
-        const latency = answer.latency_ms ?? (this.#system.available ? undefined : performance.now() - started);
+        const took = this.#heardAt - started;
+        this.#slowest = Math.max(this.#slowest, took);
+        const latency = answer.latency_ms ?? (this.#system.available ? undefined : took);
         resolve({ ...answer, latency_ms: latency && Math.round(latency * 10) / 10 });
       }, end);
     });

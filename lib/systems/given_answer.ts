@@ -5,7 +5,7 @@ import { type Locator, validate } from "../files/validate.ts";
 import { type Fields, fieldsOf, isRecord, listOf } from "../files/values.ts";
 import { type Answer, answerSchema, toolCallSchema } from "./answer.ts";
 import { ownPart } from "./history.ts";
-import { callOf, toMessages } from "./messages.ts";
+import { callOf, type LeftOut, toMessages } from "./messages.ts";
 import { asText } from "./template.ts";
 import { callsIn, parseArguments } from "./transcript.ts";
 
@@ -39,16 +39,15 @@ const givenSchema: z.ZodType<Answer> = answerSchema.extend({
 /** The answer to an input as users' code and files give it: with OpenAI's names, nulls, or a table's text for numbers. */
 export function readAnswer(given: unknown, input: unknown, locate?: Locator): Answer {
   if (!isRecord(given)) return validate(givenSchema, given, locate);
-  const transcript = given.messages ? fromTranscript(given, input, locate) : undefined;
+  const listed = [fromCell(given.tool_calls), Array.isArray(given.toolCalls) ? given.toolCalls : null];
+  // Calls that are listed beside the messages need not be readable in them.
+  const leftOut = listed.some((calls) => Array.isArray(calls) && calls.length > 0) ? undefined : refusingCalls(locate);
+  const transcript = given.messages ? fromTranscript(given, input, leftOut) : undefined;
   const fields: Fields = {};
   for (const source of [given, fromCell(given.usage), transcript]) {
     if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
   }
-  const lists = [
-    fromCell(given.tool_calls),
-    Array.isArray(given.toolCalls) ? given.toolCalls : null,
-    transcript?.tool_calls,
-  ];
+  const lists = [...listed, transcript?.tool_calls];
   const calls = lists.find((list) => listOf(list).length > 0) ?? lists.find(Array.isArray);
   const { output, latency_s, passed, reason, by_model } = fields;
   const seconds = latency_s === undefined ? undefined : amount.safeParse(latency_s).data;
@@ -69,21 +68,21 @@ function documentIds(given: unknown): unknown {
   return Array.isArray(documents) ? documents.map((entry) => isRecord(entry) ? entry.id : entry) : documents;
 }
 
-/** The last word and the tool calls of a conversation. */
-function fromTranscript(
-  { messages, output, tool_calls, toolCalls }: Fields,
-  input: unknown,
-  locate?: Locator,
-): Partial<Answer> | undefined {
-  const areListed = [fromCell(tool_calls), toolCalls].some((calls) => Array.isArray(calls) && calls.length > 0);
-  const all = toMessages(listOf(fromCell(messages)), (kind, value) => {
+/** Lets a message or a part be left out only if it holds no tool call. */
+function refusingCalls(locate?: Locator): LeftOut {
+  return (kind, value) => {
+    if (/^tool-approval/.test(asText(fieldsOf(value).type))) return;
     const text = asText(value);
-    if (areListed || /^tool-approval/.test(asText(fieldsOf(value).type))) return;
     if (!UNREAD_CALLS.test(text) && (kind === "part" || !HOLDS_CALLS.test(text))) return;
     const cause = "messages: they hold tool calls in a form that cannot be read. Give a JSON list of chat messages, " +
       "or the calls as tool_calls";
     throw new InputError(cause, locate?.(["messages"]));
-  });
+  };
+}
+
+/** The last word and the tool calls of a conversation. */
+function fromTranscript({ messages, output }: Fields, input: unknown, leftOut?: LeftOut): Partial<Answer> | undefined {
+  const all = toMessages(listOf(fromCell(messages)), leftOut);
   const own = ownPart(all, input, { lastTurn: output !== undefined });
   const replies = own.filter(({ role }) => role === "assistant");
   if (replies.length === 0) return undefined;

@@ -9,8 +9,6 @@ import { asText } from "./template.ts";
 const MOST_TEXTS = 20;
 const SHORTEST_TEXT = 8;
 
-const isSame = (a?: Message, b?: Message): boolean => canonical(a) === canonical(b);
-
 /** The messages that follow an input. Where it is not among them, `lastTurn` keeps only those after the user's last. */
 export function ownPart(given: readonly Message[], input: unknown, { lastTurn }: { lastTurn: boolean }): Message[] {
   const spoken = (messages: readonly Message[]) => messages.filter(({ role }) => role !== "system");
@@ -22,10 +20,11 @@ export function ownPart(given: readonly Message[], input: unknown, { lastTurn }:
     const at = all.flatMap((message, at) => isLast(message) ? at : []).slice(0, times).at(-1);
     return at === undefined ? undefined : all.slice(at + 1);
   };
-  const exactly = after((message) => isSame(message, last));
+  const lastSaid = canonical(last);
+  const exactly = after((message) => canonical(message) === lastSaid);
   if (exactly) return exactly;
 
-  const echoed = handed.findIndex((message, at) => !isSame(message, all[at]));
+  const echoed = handed.findIndex((message, at) => canonical(message) !== canonical(all[at]));
   const opening = all.slice(0, Math.max(0, all.findIndex(({ role }) => role === "user")));
   // It gave only its own part, in which a user's message is its own prompting.
   if (echoed <= 0 && opening.some(({ tool_calls }) => tool_calls)) return all;

@@ -51,7 +51,8 @@ export class CallError extends Error {
 
   /**
    * `fatal` stops the run, since no other call would fare better. `rejected` is final for this sample alone.
-   * `rate_limit` slows every call. `unreadable` came from a server that is well, and is asked again at once. `retry_after_ms` is the server's own word on when to come back.
+   * `rate_limit` slows every call. `unreadable` came from a server that is well, and is asked again at once.
+   * `retry_after_ms` is the server's own word on when to come back.
    */
   constructor(
     message: string,

@@ -95,8 +95,8 @@ function statusError({ status, headers }: Response, text: string): CallError {
 
 /** Each string in the body is filled in by itself, so a case's text can never break the JSON around it. */
 function compileBody(body: unknown, suite: Suite): (testCase: Case) => unknown {
-  const fieldsOf = (testCase: Case) => ({ messages: conversation(testCase.input), ...testCase });
-  const all = suite.cases.map((testCase) => fieldsOf(questionOf(testCase)));
+  const variablesOf = (testCase: Case) => ({ messages: conversation(testCase.input), ...testCase });
+  const all = suite.cases.map((testCase) => variablesOf(questionOf(testCase)));
   const compile = (part: unknown): (fields: object) => unknown => {
     if (typeof part === "string") {
       const render = compileTemplate(part, all, { file: suite.file });
@@ -109,5 +109,5 @@ function compileBody(body: unknown, suite: Suite): (testCase: Case) => unknown {
     return (fields) => Object.fromEntries(inner.map(([key, render]) => [key, render(fields)]));
   };
   const render = compile(body);
-  return (testCase) => render(fieldsOf(testCase));
+  return (testCase) => render(variablesOf(testCase));
 }

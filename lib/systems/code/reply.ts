@@ -75,15 +75,21 @@ function refuseFailure(value: unknown, text: string): void {
 
 /** Where a reply could as well be the system's own JSON, a guess would grade the wrong text, so none is made. */
 function isAnswerObject(value: unknown): boolean {
-  if (!isRecord(value) || !("output" in value || toMessages(listOf(value.messages)).length > 0)) return false;
+  if (!isRecord(value)) return false;
+  if (!("output" in value)) {
+    if (toMessages(listOf(value.messages)).length > 0) throw doubtAbout("messages");
+    return false;
+  }
   const keys = Object.keys(value);
-  const isTelling = "output" in value && keys.some((key) => TELLING.includes(key));
-  const isForeign = "output" in value && keys.some((key) => !TELLING.includes(key) && !COMMONPLACE.includes(key));
-  if (isTelling !== isForeign) return isTelling;
-  throw new InputError(
-    `the system replied with JSON that has "${
-      "output" in value ? "output" : "messages"
-    }". Under system, say which is to be graded: ` +
+  const isTelling = keys.some((key) => TELLING.includes(key));
+  const isForeign = keys.some((key) => !TELLING.includes(key) && !COMMONPLACE.includes(key));
+  if (isTelling === isForeign) throw doubtAbout("output");
+  return isTelling;
+}
+
+function doubtAbout(field: string): InputError {
+  return new InputError(
+    `the system replied with JSON that has "${field}". Under system, say which is to be graded: ` +
       "reply: answer for that field, or reply: text for the whole JSON",
   );
 }
