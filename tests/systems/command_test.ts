@@ -1,7 +1,9 @@
 // The programs here are shell scripts, which start in a millisecond.
 import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
 import { exists } from "../../lib/files/text.ts";
-import { project, startErrorbar } from "../support/project.ts";
+import { Child } from "../../lib/systems/code/children.ts";
+import { project } from "../support/project.ts";
 import { draw, isRunning, suiteOf, until, withEnv } from "./support.ts";
 
 const test = (name, fn) => Deno.test({ name, fn, ignore: Deno.build.os === "windows" });
@@ -80,18 +82,30 @@ test("output without end is cut off", async () => {
   }
 });
 
-test("no child outlives errorbar, whether that is interrupted or killed", async () => {
-  await Promise.all([["SIGINT", true], ["SIGKILL", false]].map(async ([signal, persistent]) => {
-    const suite = { name: "s", system: { command: ["sh", "app.sh"], persistent }, cases: [{ id: "a", input: "q" }] };
-    using files = project({ "app.sh": HANG, "suite.json": suite });
-    const { child, finished } = startErrorbar(["baseline", "suite.json", "--runs", "1"], { cwd: files.folder });
-    await until(() => exists(files.path("pids")) && files.read("pids").endsWith("\n"));
-    const pids = files.read("pids").trim().split(/\s+/);
-    assert(pids.every(isRunning));
-    child.kill(signal);
-    await finished;
-    await until(() => !pids.some(isRunning));
-  }));
+test("no child that has its case outlives errorbar, however soon that is interrupted or killed", async () => {
+  await Promise.all(["INT", "KILL"].flatMap((signal) =>
+    [false, true].map(async (persistent) => {
+      const suite = { name: "s", system: { command: ["sh", "app.sh"], persistent }, cases: [{ id: "a", input: "q" }] };
+      const script = `read -r line; sleep 600 & echo $$ $! > pids; kill -s ${signal} $PPID; wait`;
+      using files = project({ "app.sh": script, "suite.json": suite });
+      const { code } = await files.run(["baseline", "suite.json", "--runs", "1"]);
+      const pids = files.read("pids").trim().split(" ");
+      assert.deepEqual([code, pids.length], [signal === "INT" ? 130 : 137, 2]);
+      await until(() => !pids.some(isRunning));
+    })
+  ));
+});
+
+test("a child is given nothing while its input is held, and then all of it in order", async () => {
+  const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" };
+  const child = new Child(new Deno.Command("cat", { detached: true, ...pipes }).spawn());
+  const { promise, resolve } = Promise.withResolvers();
+  child.holdInput(promise);
+  const steps = [child.write("a"), child.write("b"), child.closeInput()];
+  const printed = new Response(child.stdout).text();
+  assert.equal(await Promise.race([...steps, printed, delay(100, "held")]), "held");
+  resolve();
+  assert.deepEqual([await printed, (await child.ended).code], ["ab", 0]);
 });
 
 test("one persistent process answers every sample, and its logs are not taken for answers", async () => {

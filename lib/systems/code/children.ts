@@ -19,6 +19,7 @@ export class Child {
   readonly ended: Promise<Deno.CommandStatus>;
   #process: Deno.ChildProcess;
   #stdin: WritableStreamDefaultWriter<Uint8Array>;
+  #held?: Promise<void>;
   #log = "";
   #gone = false;
 
@@ -47,12 +48,19 @@ export class Child {
     return this.#process.pid;
   }
 
+  /** Keeps back what is written, and the end of the input, until then. */
+  holdInput(until?: Promise<void>): void {
+    this.#held = until;
+  }
+
   /** A child that has stopped reading is found out by how it ends, so a failed write is let go. */
   async write(text: string): Promise<void> {
+    await this.#held;
     await this.#stdin.write(new TextEncoder().encode(text)).catch(() => {});
   }
 
   async closeInput(): Promise<void> {
+    await this.#held;
     await this.#stdin.close().catch(() => {});
   }
 
@@ -106,7 +114,11 @@ export interface RunLimits {
   env?: Record<string, string>;
 }
 
-/** The processes of one system. None of them outlives errorbar, even when that is killed. */
+/**
+ * The processes of one system. None that has been given work outlives errorbar, even when that is killed. The reaper
+ * can hear of a process only after its start. Starting it through a shell that waits would close that gap, but a shell
+ * drops variables with names like `a.b` from the environment.
+ */
 export class Children {
   #running = new Set<Child>();
   #reaper?: Child;
@@ -119,7 +131,7 @@ export class Children {
     const child = this.#spawn(command, { PYTHONUNBUFFERED: "1", PYTHONIOENCODING: "utf-8", ...env });
     const tellReaper = () => this.#reaper?.write(`${Array.from(this.#running, ({ pid }) => -pid).join(" ")}\n`);
     this.#running.add(child);
-    tellReaper();
+    child.holdInput(tellReaper());
     child.ended.then(() => this.#running.delete(child)).then(tellReaper);
     return child;
   }
