@@ -37,7 +37,7 @@ const SUITE_OPTIONS = {
 
 const OPTIONS = {
   labels: { value: "FILE", help: "rows of item_id and label (default for a suite: labels.jsonl beside it)" },
-  json: { value: "FILE", help: "also write every figure as JSON" },
+  json: { value: "FILE", writes: true, help: "also write every figure as JSON" },
   tuned: { help: "the judge was tuned on the tune part of the labels, so only the test part earns trust" },
   precision: { value: "X", help: "the half-width wanted for the corrected pass rate (default: 0.05)" },
   ...FILE_OPTIONS,

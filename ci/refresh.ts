@@ -26,7 +26,7 @@ export const command: Command = defineCommand({
     "the system changed, and updated where only the cases, checks or judge did.",
   options: {
     force: { help: "record anew even if the system seems unchanged" },
-    markdown: { value: "FILE", help: "write what moved, as the body of a pull request" },
+    markdown: { value: "FILE", writes: true, help: "write what moved, as the body of a pull request" },
     ...RUN_OPTIONS,
   },
 }, async (values, paths, signal) => {

@@ -20,7 +20,7 @@ export const command: Command = defineCommand({
   options: {
     baseline: { value: "FILE", help: "take pass rates from this baseline (default: baselines/NAME.jsonl)" },
     production: { value: "FILE", help: "also compare them with production outcomes: rows of passed, tags, time" },
-    json: { value: "FILE", help: "write the findings as JSON" },
+    json: { value: "FILE", writes: true, help: "write the findings as JSON" },
   },
 }, async (values, paths) => {
   const suites = [];

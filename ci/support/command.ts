@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { InputError, unknownName } from "../../lib/mod.ts";
 import { print } from "./output.ts";
+import { refuseInputAt } from "./report_file.ts";
 
 /** Runs with the arguments after its name, and gives the exit code. The signal fires on Ctrl-C. */
 export type Command = (args: string[], signal: AbortSignal) => Promise<number>;
@@ -10,6 +11,8 @@ export interface Option {
   help: string;
   value?: string;
   multiple?: true;
+  /** It names a file that a report replaces. */
+  writes?: true;
 }
 
 type ValueOf<Given extends Option> = Given extends { multiple: true } ? string[]
@@ -44,6 +47,7 @@ export function defineCommand<const Options extends Record<string, Option>>(
       }
       const option = options[token.name]!;
       const value = parseValue(token.rawName, token.value, option);
+      if (option.writes) refuseInputAt(String(value), token.rawName);
       values[token.name] = option.multiple ? [...values[token.name] as string[] ?? [], value] : value;
     }
     return await run(values as Values<Options>, positionals, signal);

@@ -130,7 +130,34 @@ Deno.test("a run that ends with no verdict leaves no earlier run's reports, and 
     return [code, ["out.json", "out.md", "out.xml"].map(files.path).filter(exists).length];
   };
   assert.deepEqual([await gate("s.json"), await gate("ends.ts")], [[0, 3], [3, 0]]);
-  assert.deepEqual([(await files.run(["gate", "--json", "s.json"])).code, exists(files.path("s.json"))], [2, true]);
+  files.write("notes.md", "mine");
+  assert.equal((await files.run(["gate", "ends.ts", "--markdown", "notes.md"])).code, 3);
+  assert.equal(files.read("notes.md"), "mine");
+});
+
+Deno.test("a report replaces an earlier one, and never a suite, rows or a stored record", async () => {
+  const suite = { name: "s", system: { command: ["echo", "ok"] }, cases: okCases(2) };
+  const inputs = {
+    "suites/s.yaml": suite,
+    "s.json": `\ufeff${JSON.stringify(suite)}`,
+    "labels.json": [{ item_id: "a", label: "pass" }],
+    "verdicts.jsonl": [{ verdict: "pass", item_id: "a" }],
+    "s.calibration.json": { format: 1 },
+  };
+  using files = project({ ...inputs, "placeholder.json": {} });
+  const calibrate = "calibrate --labels labels.json --verdicts verdicts.jsonl --json";
+  const commands = ["upkeep --json", "gate --json", "refresh --markdown", "gate --junit", calibrate];
+  await Promise.all(
+    Object.keys(inputs).map(async (name, index) => {
+      const before = files.read(name);
+      const { code, stderr } = await files.run([...commands[index].split(" "), name]);
+      assert.deepEqual([code, files.read(name)], [2, before], name);
+      assert.match(stderr, /names the file to write/);
+    }),
+  );
+  const twice = async (line) => [(await files.run(line.split(" "))).code, (await files.run(line.split(" "))).code];
+  const again = ["gate --json out.jsonl", "upkeep --json placeholder.json", `${calibrate} figures.json`];
+  assert.deepEqual(await Promise.all(again.map(twice)), [[4, 4], [0, 0], [0, 0]]);
 });
 
 Deno.test("a baseline that finds the disk full is infra, and is then written for no calls", {
