@@ -5,7 +5,7 @@ import { isTable, readRows } from "../files/rows.ts";
 import { type Locator, validate } from "../files/validate.ts";
 import { isRecord } from "../files/values.ts";
 import { isConversation } from "../systems/prompt.ts";
-import { type Case, caseSchema } from "./case.ts";
+import { type Case, caseInput, caseSchema } from "./case.ts";
 
 /** A case before it is checked, and where it stands. */
 export interface RawCase {
@@ -34,8 +34,9 @@ export function readCases(file: string): RawCase[] {
  * Checks each case, and the cases against each other.
  *
  * `templates` is the text of the prompt: a field that it names is the user's own, however like a typing mistake it looks.
+ * `readsAll` says that the system is given every field of the user's own.
  */
-export function parseCases(raw: readonly RawCase[], templates = ""): Case[] {
+export function parseCases(raw: readonly RawCase[], templates: string, readsAll: boolean): Case[] {
   if (raw.length > LIMITS.cases) {
     throw new InputError(`a suite may have ${LIMITS.cases} cases at most`, raw[LIMITS.cases]!.locate([]));
   }
@@ -46,12 +47,15 @@ export function parseCases(raw: readonly RawCase[], templates = ""): Case[] {
     const { value, locate } = entry;
     if (!isRecord(value) || tooDeep(value)) throw new InputError("expected a case with id and input", locate([]));
     const fields: Record<string, unknown> = {};
+    const sent = readsAll ? caseInput(value as Case) : {};
     for (const key in value) {
       if (!vetted.has(key)) {
         const problem = mistakeIn(key, value);
         if (problem) throw new InputError(problem, locate([key]));
       }
-      if (prompted.has(key) && !keepsDigits(value[key])) throw new InputError(`${key}: ${LOST_DIGITS}`, locate([key]));
+      if ((prompted.has(key) || key in sent) && !keepsDigits(value[key])) {
+        throw new InputError(`${key}: ${LOST_DIGITS}`, locate([key]));
+      }
       // Exports spell an empty cell as null.
       if (value[key] !== null) fields[key === "case_id" && !("id" in value) ? "id" : key] = value[key];
     }

@@ -52,7 +52,9 @@ export function buildSuite(definition: unknown, folder: string, locate: Locator)
       ? readCases(resolve(folder, value))
       : [{ value, locate: ((path) => locate(["cases", index, ...path])) as Locator }]
   );
-  const cases = parseCases(raw, prompt.map((part) => part.content).join("\n"));
+  const { command, module, url, body } = parsed.system;
+  const templates = [...prompt.map((part) => part.content), JSON.stringify(body)].join("\n");
+  const cases = parseCases(raw, templates, body === undefined && (command ?? module ?? url) !== undefined);
   if (cases.length === 0) throw new InputError("the suite has no cases", locate(["cases"]));
 
   // "Billing" and "billing" are one slice, or a case could slip out of a critical one by a capital.

@@ -173,4 +173,16 @@ Deno.test("a number that lost digits in reading is refused, where it would pass 
   assert.equal((await inCase(`"expected_json":6.022e23`)).cases[0].expected_json, 6.022e23);
   assert.equal((await inCase(`"checks":[{"not":{"json_schema":{"maximum":${long}}}}]`)).cases.length, 1);
   assert.equal((await load(`${HEAD}cases: [{ id: a, input: x, expected: ${long} }]`)).cases[0].expected, long);
+
+  const given = (system, field) =>
+    load({
+      "s.yaml": { name: "s", system, cases: "c.jsonl" },
+      "c.jsonl": `{"id":"a","input":"x","${field}":${long}}`,
+    });
+  const url = "http://127.0.0.1:9", withBody = { url, body: { to: "{{ user }}" } };
+  for (const system of [{ command: ["cat"] }, { module: "app.ts" }, { url }, withBody]) {
+    await assert.rejects(given(system, "user"), /c\.jsonl:1: user: .*loses its last digits/);
+    assert.equal((await given(system, "source")).cases.length, 1);
+  }
+  assert.equal((await given(withBody, "unused")).cases.length, 1);
 });
