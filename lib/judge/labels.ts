@@ -3,7 +3,9 @@ import * as z from "zod";
 import { InputError, messageOf, unknownName } from "../files/errors.ts";
 import { DAY_MS, moment } from "../files/fields.ts";
 import { digest } from "../files/hash.ts";
+import { mapText } from "../files/json.ts";
 import type { Row } from "../files/rows.ts";
+import { redactor } from "../files/secrets.ts";
 import { exists } from "../files/text.ts";
 import { validate } from "../files/validate.ts";
 import type { Fields } from "../files/values.ts";
@@ -90,7 +92,10 @@ export function textsIn(fields: Fields): string[] | undefined {
 /** Adds one label to a JSONL file and has it on disk before returning. */
 export function appendLabel(file: string, label: Label): void {
   if (!/\.(jsonl|ndjson)$/i.test(file)) throw new InputError("labels are added only to a .jsonl file", { file });
-  const line = JSON.stringify(validate(labelSchema, { ...label, at: label.at ?? new Date().toISOString() }));
+  const { note, output, output_a, output_b, at = new Date().toISOString() } = label;
+  // Ids and names stay as they are, or the label would no longer find its item.
+  const texts = mapText({ note, output, output_a, output_b }, redactor());
+  const line = JSON.stringify(validate(labelSchema, { ...label, ...texts, at }));
   try {
     Deno.mkdirSync(dirname(file), { recursive: true });
     using opened = Deno.openSync(file, { read: true, append: true, create: true });

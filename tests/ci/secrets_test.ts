@@ -3,11 +3,13 @@ import { Buffer } from "node:buffer";
 import { globSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { COMMANDS } from "../../ci/support/commands.ts";
+import { openLabelling } from "../../lib/mod.ts";
 import { result, results } from "../import/support.ts";
 import { said } from "../judge/scene.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
 import { notebookOf } from "../support/notebook.ts";
 import { errorbar, okCases, project } from "../support/project.ts";
+import { withEnv } from "../systems/support.ts";
 
 /** It has no vendor's prefix, so only its place in the environment gives it away. */
 const KEY = "planted7f3a9c1e5b2d8046";
@@ -43,6 +45,8 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
     "shown.ipynb": notebookOf(`console.log(${FROM_ENV}); await Deno.jupyter.display(${FROM_ENV});`),
     "thrown.ipynb": notebookOf(`throw new Error(${FROM_ENV});`),
     "chat.json": [{ role: "user", content: `Is ${KEY} valid?` }, { role: "assistant", content: `Yes, ${KEY}.` }],
+    "items.jsonl": [0, 1].map((n) => ({ item_id: `i${n}`, input: `Is ${KEY} valid?`, output: `Yes, ${KEY}.` })),
+    "filled.csv": `item_id,label,note\ni0,fail,it repeats ${KEY}\n`,
     "promptfoo.json": results([
       result(`about ${KEY}`, false, { response: { output: KEY }, gradingResult: { reason: KEY } }),
       result("down", false, { failureReason: 2, error: `bad key ${KEY}` }),
@@ -70,6 +74,7 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
     [0, "report 2 --out worse.html"],
     [0, "upkeep good.yaml --json upkeep.json"],
     [0, "label good.yaml --export sheet.csv"],
+    [0, "label --labels own.jsonl --items", given.path("items.jsonl"), "--import", given.path("filled.csv")],
     [0, "github publish worse.json"],
     [0, "refresh edited.yaml --markdown moved.md"],
     [0, "add good.yaml worse.json --case c0 --id again"],
@@ -94,6 +99,14 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
     assert.equal(code, expected, `${line}\n${output}`);
     assert(!output.includes(KEY), line);
   }
+  await withEnv({ OPENAI_API_KEY: KEY }, async () => {
+    await using page = await openLabelling({ items: given.path("items.jsonl"), labels: files.path("clicked.jsonl") });
+    const body = JSON.stringify({ action: "label", position: 0, label: "fail", note: `it repeats ${KEY}` });
+    for (const request of [{}, { method: "POST", body }]) {
+      const shown = await (await fetch(page.url, request)).text();
+      assert.deepEqual([shown.includes(KEY), shown.includes("Yes, [secret].")], [false, true]);
+    }
+  });
   // This one runs where Jupyter is installed.
   const notebooks = ["shown", "thrown"].map((name) => given.path(`${name}.ipynb`));
   const { code, output } = await errorbar(["notebooks", ...notebooks, "--write", "--html", files.folder], { env });
@@ -110,7 +123,7 @@ Deno.test("a key that the endpoint repeats is in no file and no output of any co
   const blanked = written.filter((name) => unpacked(files.read(name)).includes("[secret]")).join(" ");
   const stems =
     "store.sqlite shards demo.jsonl recording worse.json refused.json worse.html sheet.csv cases imported " +
-    "summary.md shown.ipynb shown.html thrown.html";
+    "own.jsonl clicked.jsonl summary.md shown.ipynb shown.html thrown.html";
   for (const stem of stems.split(" ")) assert(blanked.includes(stem), stem);
   assert.match(files.read("worse.json"), /sent with Bearer \[secret\]/);
 });

@@ -1,4 +1,6 @@
 // What the rater sees. A verdict is put in only once its output has a label, so the browser never has it sooner.
+import { mapText } from "../../files/json.ts";
+import { redactor } from "../../files/secrets.ts";
 import { grouped } from "../../files/words.ts";
 import type { Label } from "../../judge/labels.ts";
 import type { LabelTask } from "../../judge/queue.ts";
@@ -33,7 +35,7 @@ export function screenHtml(session: Session, position: number): Html {
   const header = html`<header>${heading}${bar}<span id="tally">${tallyText(tally)}</span></header>`;
   const next = html`<p class="muted">They are in ${file}. Calibrate the judge to see how far it agrees with you.</p>`;
   const main = task
-    ? taskHtml(task, position)
+    ? taskHtml(mapText(task, redactor()), position)
     : html`<div class="card done"><h2>Every output has a label</h2>${next}</div>`;
   const footer = html`<footer>${verdictHtml(session, position)}${controlsHtml(session, position)}</footer>`;
   return html`<div id="screen" data-position="${position}">${header}<main>${main}</main>${footer}</div>`;
@@ -73,7 +75,7 @@ function verdictHtml(session: Session, position: number): Content {
   const shown = isLabelled ? position : session.latest;
   const label = shown === undefined ? undefined : session.labelAt(shown);
   if (shown === undefined || !label) return false;
-  const { verdicts } = session.taskAt(shown);
+  const verdicts = mapText(session.taskAt(shown).verdicts, redactor());
   const word = (value: Label["label"] | string) => html`<b class="is-${value}">${NAMES[value!] ?? value}</b>`;
   const marks = verdicts.map(({ criterion, verdict, reason }) =>
     html`<div><span class="muted">The judge said${criterion && ` of ${criterion}`}</span> ${
@@ -97,7 +99,7 @@ function controlsHtml(session: Session, position: number): Html {
     )
   );
   const note = task &&
-    html`<input id="note" placeholder="Note (N)" aria-label="Note" value="${session.noteAt(position)}">`;
+    html`<input id="note" placeholder="Note (N)" aria-label="Note" value="${redactor()(session.noteAt(position))}">`;
   const others = [
     given && button("Clear", "Delete", { action: "label", label: null }),
     session.latest !== undefined && button("Undo", "u", { action: "undo" }),

@@ -1,4 +1,5 @@
 // Runs action.yml as a runner would: its own steps for real, and those of other actions as far as files go.
+import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "yaml";
@@ -6,6 +7,8 @@ import { decoded, project, REPOSITORY } from "../../support/project.ts";
 import { jobEnv, TOKEN } from "./mock.ts";
 
 const action = parse(Deno.readTextFileSync(join(REPOSITORY, "action.yml")));
+
+const KEY = "planted7f3a9c1e5b2d8046";
 
 /** The action's expressions are JavaScript, but for the hyphens in names and for what is unset being empty. */
 function evaluate(expression, context) {
@@ -16,7 +19,7 @@ function evaluate(expression, context) {
   return new Function(...Object.keys(context), `return ${code}`)(...Object.values(context));
 }
 
-/** `artifacts` is a folder that the jobs of a run share. */
+/** `artifacts` is a folder that the jobs of a run share. No step may give away the model's key or the job's token. */
 export async function runAction(github, workspace, { inputs = {}, event, sha = "", artifacts }) {
   using runner = project({ path: "" });
   const { GITHUB_TOKEN: _, ...env } = jobEnv(github, runner, event);
@@ -52,6 +55,7 @@ export async function runAction(github, workspace, { inputs = {}, event, sha = "
         INIT_CWD: workspace,
         NO_COLOR: "1",
         OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
+        OPENAI_API_KEY: KEY,
         GITHUB_ACTION_PATH: REPOSITORY,
         GITHUB_PATH: runner.path("path"),
         GITHUB_SHA: sha,
@@ -59,6 +63,13 @@ export async function runAction(github, workspace, { inputs = {}, event, sha = "
         RUNNER_TEMP: runner.folder,
       },
     }).output().then(decoded);
+    const shown = JSON.stringify([output, runner.read("outputs"), runner.read("summary"), github]);
+    const secrets = [KEY, TOKEN, btoa(`x-access-token:${TOKEN}`)];
+    const grep = new Deno.Command("grep", { args: ["-rlF", secrets.join("\n"), workspace, runner.folder] });
+    assert.deepEqual([secrets.filter((secret) => shown.includes(secret)), decoded(await grep.output()).output], [
+      [],
+      "",
+    ]);
     job.code ||= code;
     job.log += output;
     context.steps[step.id] = {
