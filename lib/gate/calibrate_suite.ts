@@ -10,16 +10,17 @@ import { calibrateSheets, type CalibrationOptions } from "../judge/calibrate.ts"
 import type { Calibration } from "../judge/calibration.ts";
 import { answeredBy, openDocket } from "../judge/docket.ts";
 import { calibrationPath, judgeOf, labelsPath } from "../judge/exhibit.ts";
-import { type Hearing, type JudgeSpending, Panel } from "../judge/panel.ts";
+import { type JudgeSpending, Panel } from "../judge/panel.ts";
 import { judgeableCases } from "../judge/queue.ts";
 import { passFrom } from "../judge/reading.ts";
 import { type CalibrationRecord, readRecord, recordOf, writeRecord } from "../judge/record.ts";
-import { judgeIdentity, type Judgement } from "../judge/schema.ts";
+import { judgeIdentity } from "../judge/schema.ts";
 import { hearBothWays } from "../judge/scoring/preference.ts";
 import { findLabelled, type Labelled } from "../judge/suite_labels.ts";
 import { baselineRate } from "../judge/suite_rate.ts";
 import { sheetsOf, unlabelledCriteria, verdictRows } from "../judge/suite_sheets.ts";
 import { tableOf } from "../judge/tables.ts";
+import { hearingOf, shortfallIn } from "../judge/unscored.ts";
 import { kindOfRubric } from "../judge/votes.ts";
 
 const DEFAULT_RETEST = 20;
@@ -57,7 +58,9 @@ export function calibrateSuite(suite: Suite, options: SuiteCalibrationOptions = 
     const retested = await panel.hear(again, { phase: "retesting", occasion: "retest" });
     const bothWays = await hearBothWays(panel, pairs.exhibits);
     const hearings = judgements.map(hearingOf);
-    requireVerdicts([...hearings, ...bothWays.flatMap(({ ab, ba }) => [ab, ba])], panel.outage);
+    // A judge that is down must not replace a good record, nor be measured on the few outputs that it got through.
+    const shortfall = shortfallIn([...hearings, ...bothWays.flatMap(({ ab, ba }) => [ab, ba])], panel.outage);
+    if (shortfall) throw new InfraError(`The judge ${shortfall}`);
 
     const kind = kindOfRubric(panel.config.rubric);
     const whole = new Set(outputs.labels.filter((label) => label.criterion === "").map((label) => label.item_id));
@@ -116,19 +119,6 @@ function wasTuned(suite: Suite): boolean {
   const { models, rubric } = judgeIdentity(judgeOf(suite));
   return earlier !== null &&
     (earlier.tuned || canonical([earlier.judge.models, earlier.judge.rubric]) !== canonical([models, rubric]));
-}
-
-function hearingOf({ votes, unscored }: Judgement): Hearing {
-  return unscored === undefined ? votes : { unscored };
-}
-
-/** A judge that is down must not replace a good record, nor be measured on the few outputs that it got through. */
-function requireVerdicts(hearings: readonly Hearing[], outage: string | undefined): void {
-  const lost = hearings.filter((hearing) => "unscored" in hearing);
-  if (lost.length <= (outage ? 0 : hearings.length / 2)) return;
-  throw new InfraError(
-    `The judge gave no verdict on ${lost.length} of ${hearings.length} outputs: ${outage ?? lost[0]!.unscored}`,
-  );
 }
 
 function measureAgainst(suite: Suite, labelled: Labelled, verdicts: object[], tuned: boolean): Calibration | null {

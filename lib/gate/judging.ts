@@ -12,6 +12,7 @@ import { judgeFindings, tooSmall } from "../judge/scoring/rules.ts";
 import { isPaired, type Scored, type ScoredCase } from "../judge/scoring/shift.ts";
 import { type JudgeSummary, scoresOf } from "../judge/scoring/summary.ts";
 import { textLength } from "../judge/subjects.ts";
+import { hearingOf, shortfallIn } from "../judge/unscored.ts";
 import { rulingOf } from "../judge/votes.ts";
 import { groupsOf } from "../stats/agreement/estimate.ts";
 import type { Suite } from "../suite/suite.ts";
@@ -69,14 +70,10 @@ export async function judgeBaseline(suite: Suite, baseline: Baseline, options: P
 
 /** A judge that is down, or whose recording has nothing, must not wipe out the verdicts that a baseline had. */
 function requireReplaced(replacements: readonly Judgement[], { replays }: Panel): void {
-  const causes = replacements.flatMap(({ unscored }) => unscored ?? []);
-  if (causes.length <= replacements.length / 2) return;
-  throw new InfraError(
-    `The baseline was left as it is, since the judge gave no verdict on ${causes.length} of ${replacements.length} samples: ${
-      causes[0]
-    }` +
-      (replays ? ". Ask it with --record" : ""),
-  );
+  const shortfall = shortfallIn(replacements.map(hearingOf));
+  if (!shortfall) return;
+  const advice = replays ? ". Ask it with --record" : "";
+  throw new InfraError(`The baseline was left as it is, since the judge ${shortfall}${advice}`);
 }
 
 /** Judges the candidate's first samples, which get their verdicts, and sets them against the baseline's. */

@@ -54,10 +54,19 @@ function joiningCalls(read: readonly Message[]): Message[] {
 }
 
 /** LangChain saves all but a message's `type` under `data`, or all of it under `kwargs`. */
+function innerOf(message: Fields): Fields {
+  return fieldsOf(message.data ?? message.kwargs);
+}
+
+/** The role of a message. What has none is no message. */
+export function speakerOf(given: unknown): string | undefined {
+  const entry = fieldsOf(given), inner = innerOf(entry);
+  return roleOf(entry.role ?? entry.from ?? entry.sender ?? inner.role ?? inner.type ?? entry.type);
+}
+
 function fromMessage(given: unknown, leftOut: LeftOut): Message[] {
-  const entry = fieldsOf(given), inner = fieldsOf(entry.data ?? entry.kwargs);
-  const role = roleOf(entry.role ?? entry.from ?? entry.sender ?? inner.role ?? inner.type ?? entry.type);
-  if (role !== undefined) return fromParts(role, { ...inner, ...entry }, leftOut);
+  const entry = fieldsOf(given), role = speakerOf(entry);
+  if (role !== undefined) return fromParts(role, { ...innerOf(entry), ...entry }, leftOut);
   leftOut("message", given);
   return [];
 }

@@ -43,6 +43,12 @@ Deno.test("every format of one exchange gives the same case", async () => {
         reply,
       ],
     },
+    langchain: [
+      { type: "human", content: "Q" },
+      { type: "ai", content: "", tool_calls: [{ id: "1", name: "find", args }] },
+      { type: "tool", tool_call_id: "1", content: "R" },
+      { type: "ai", content: "A" },
+    ].map((kwargs) => ({ lc: 1, type: "constructor", kwargs })),
     gemini: { contents: [...gemini, parts("model", { text: "A" })] },
     genai: otlp({
       attributes: {

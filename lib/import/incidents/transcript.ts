@@ -1,6 +1,6 @@
 import { InputError } from "../../files/errors.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../files/values.ts";
-import { roleOf } from "../../systems/messages.ts";
+import { roleOf, speakerOf } from "../../systems/messages.ts";
 import type { Notes } from "../notes.ts";
 import { conversationIn, cutConversation, type Incident } from "./incident.ts";
 
@@ -37,10 +37,7 @@ export function messagesInText(text: string): Fields[] {
 
 /** The incident in a list of messages, an object that holds one, a request with its response, or a list of those. */
 export function transcriptIncident(value: unknown, file: string, choice: Choice, notes: Notes): Incident {
-  const isMessages = Array.isArray(value) && value.some((entry) => {
-    const { role, from, sender, type } = fieldsOf(entry);
-    return roleOf(role ?? from ?? sender ?? type);
-  });
+  const isMessages = Array.isArray(value) && value.some(speakerOf);
   const chats = (isMessages ? [{ messages: value }] : listOf(value).map(fieldsOf)).filter(listIn);
   if (chats.length === 0) throw new InputError("expected a chat transcript, a trace, or a gate's result", { file });
   const named = chats.map((chat, index): [string, Fields] => [textOf(chat.id) ?? `${index + 1}`, chat]);

@@ -112,9 +112,8 @@ export class Persistent {
       clearTimeout(job.timer);
       const latency_ms = performance.now() - job.started;
       try {
-        if (error) {
-          throw new CallError(`the command says: ${asText(error)}`);
-        }
+        // The line is the protocol's own, so its `error` is a fault even beside an output.
+        if (error) throw new CallError(`the command says: ${asText(error)}`);
         const answer = toAnswer(message, job.testCase.input);
         job.resolve({ ...answer, latency_ms: answer.latency_ms ?? latency_ms });
       } catch (problem) {

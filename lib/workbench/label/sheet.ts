@@ -5,6 +5,7 @@ import type { Row } from "../../files/rows.ts";
 import { redactor } from "../../files/secrets.ts";
 import { toCsv } from "../../files/table.ts";
 import { exists, writeWhole } from "../../files/text.ts";
+import { folded } from "../../files/words.ts";
 import { appendLabel, type Label, labelsOf, raterOf, slotOf, sourceOf, type Voice } from "../../judge/labels.ts";
 import { labelFor, type LabelTask } from "../../judge/queue.ts";
 import { cell, type Opinion, opinionsOf, type Table, tableOf } from "../../judge/tables.ts";
@@ -118,7 +119,7 @@ function formerTask({ item_id, fields, place }: Opinion, cases: ReadonlyMap<stri
 
 function rowOf(opinion: Opinion, task: LabelTask, { voice }: Assignment): Label {
   const own = voiceOf(opinion, voice);
-  if (voice.rater && own.rater?.toLowerCase() !== voice.rater.toLowerCase()) {
+  if (voice.rater && folded(own.rater!) !== folded(voice.rater)) {
     throw new InputError(
       `its rater is ${own.rater}, not ${voice.rater}: change that column, or leave out --rater`,
       opinion.place(),
