@@ -80,7 +80,7 @@ export class Caller {
           : this.#afterFailure(error, count);
         this.#traffic.leave();
         signal.throwIfAborted();
-        if (thrown instanceof InputError) throw thrown;
+        if (thrown instanceof InputError) throw new InputError(this.#said(thrown.message));
         if (wait === undefined || wait > LONGEST_RETRY_AFTER_MS) throw this.#final(error);
         const queueing = Number(error.kind === "rate_limit");
         this.#waiting += queueing;
@@ -130,11 +130,15 @@ export class Caller {
   }
 
   #final({ message, kind, retry_after_ms = 0 }: CallError): CallError {
-    const said = this.#withoutSecrets(message).slice(0, LONGEST_MESSAGE);
+    const said = this.#said(message);
     if (retry_after_ms > LONGEST_RETRY_AFTER_MS) {
       return new CallError(`${said} (it asks for a wait of ${Math.round(retry_after_ms / 1000)} s)`, "fatal");
     }
     return new CallError(said, kind === "rate_limit" ? "fatal" : kind);
+  }
+
+  #said(message: string): string {
+    return this.#withoutSecrets(message).slice(0, LONGEST_MESSAGE);
   }
 
   #cleaned(answer: Answer): Answer {

@@ -5,7 +5,7 @@ import { type Locator, validate } from "../files/validate.ts";
 import { type Fields, fieldsOf, isRecord, listOf } from "../files/values.ts";
 import { type Answer, answerSchema, toolCallSchema } from "./answer.ts";
 import { ownPart } from "./history.ts";
-import { callOf, type LeftOut, toMessages } from "./messages.ts";
+import { callOf, toMessages } from "./messages.ts";
 import { asText } from "./template.ts";
 import { callsIn, parseArguments } from "./transcript.ts";
 
@@ -13,6 +13,10 @@ import { callsIn, parseArguments } from "./transcript.ts";
 const HOLDS_CALLS = /(tool|function).?(call|use)(?!s?":(\[\]|null))/i;
 /** Calls that stand in one message with their results: those to an MCP server, and in Vercel's UI messages. */
 const UNREAD_CALLS = /"(mcp_call|mcp_tool_use|toolCallId)"/;
+const UNREAD = "they hold tool calls in a form that cannot be read. Give a JSON list of chat messages, " +
+  "or all the calls as tool_calls";
+const IN_DOUBT = "it is unclear which tool calls are the system's own, and which an example's or an earlier turn's. " +
+  "Put the case's input, unchanged, in a user's message where the system's own work begins";
 
 const givenToolCall = z.preprocess((given) => {
   if (!isRecord(given)) return { name: given, arguments: {} };
@@ -36,13 +40,16 @@ const givenSchema: z.ZodType<Answer> = answerSchema.extend({
   reported: z.object({ passed: flag, reason: z.string().optional(), by_model: flag.optional() }).optional(),
 });
 
+/** Not a fault to retry: the next answer might be clear only for having left out the call that matters. */
+export class UnclearCalls extends InputError {}
+
 /** The answer to an input as users' code and files give it: with OpenAI's names, nulls, or a table's text for numbers. */
 export function readAnswer(given: unknown, input: unknown, locate?: Locator): Answer {
   if (!isRecord(given)) return validate(givenSchema, given, locate);
   const listed = [fromCell(given.tool_calls), Array.isArray(given.toolCalls) ? given.toolCalls : null];
-  // Calls that are listed beside the messages need not be readable in them.
-  const leftOut = listed.some((calls) => Array.isArray(calls) && calls.length > 0) ? undefined : refusingCalls(locate);
-  const transcript = given.messages ? fromTranscript(given, input, leftOut) : undefined;
+  const named = listed.flatMap((calls) => Array.isArray(calls) ? calls : [])
+    .map((call) => isRecord(call) ? callOf(call).function.name : asText(call));
+  const transcript = given.messages ? fromTranscript(given, input, named, locate) : undefined;
   const fields: Fields = {};
   for (const source of [given, fromCell(given.usage), transcript]) {
     if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
@@ -68,22 +75,31 @@ function documentIds(given: unknown): unknown {
   return Array.isArray(documents) ? documents.map((entry) => isRecord(entry) ? entry.id : entry) : documents;
 }
 
-/** Lets a message or a part be left out only if it holds no tool call. */
-function refusingCalls(locate?: Locator): LeftOut {
-  return (kind, value) => {
-    if (/^tool-approval/.test(asText(fieldsOf(value).type))) return;
-    const text = asText(value);
-    if (!UNREAD_CALLS.test(text) && (kind === "part" || !HOLDS_CALLS.test(text))) return;
-    const cause = "messages: they hold tool calls in a form that cannot be read. Give a JSON list of chat messages, " +
-      "or the calls as tool_calls";
-    throw new InputError(cause, locate?.(["messages"]));
-  };
+/** Whether a message or a part that is left out holds a tool call, other than those that are `named` elsewhere. */
+function hidesCall(kind: "message" | "part", value: unknown, named: readonly string[]): boolean {
+  const { type, name, toolName } = fieldsOf(value);
+  if (/^tool-approval/.test(asText(type))) return false;
+  const text = asText(value);
+  if (!UNREAD_CALLS.test(text)) return kind === "message" && named.length === 0 && HOLDS_CALLS.test(text);
+  const tool = name ?? toolName ?? /^tool-(.+)/.exec(asText(type))?.[1];
+  return tool === undefined ? named.length === 0 : !named.includes(asText(tool));
 }
 
-/** The last word and the tool calls of a conversation. */
-function fromTranscript({ messages, output }: Fields, input: unknown, leftOut?: LeftOut): Partial<Answer> | undefined {
-  const all = toMessages(listOf(fromCell(messages)), leftOut);
-  const own = ownPart(all, input, { lastTurn: output !== undefined });
+/** The last word and the tool calls of a conversation. Calls that are `named` beside it need not be clear in it. */
+function fromTranscript(
+  { messages, output }: Fields,
+  input: unknown,
+  named: readonly string[],
+  locate?: Locator,
+): Partial<Answer> | undefined {
+  const refuse = (cause: string) => {
+    throw new UnclearCalls(`messages: ${cause}`, locate?.(["messages"]));
+  };
+  const all = toMessages(listOf(fromCell(messages)), (kind, value) => {
+    if (hidesCall(kind, value, named)) refuse(UNREAD);
+  });
+  const { own, inDoubt } = ownPart(all, input, { mayHaveExamples: output !== undefined });
+  if (inDoubt && named.length === 0) refuse(IN_DOUBT);
   const replies = own.filter(({ role }) => role === "assistant");
   if (replies.length === 0) return undefined;
   // What it said on the way to an empty answer is not the answer.

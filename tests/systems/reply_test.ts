@@ -112,7 +112,7 @@ Deno.test("an example before the question is not the system's own work, and its 
       lang: "en",
       question: "Refund order 7",
       policy: "A much longer text than that.",
-    }, "Erstatte Bestellung 7"]
+    }]
   ) {
     assert.deepEqual(
       called(toAnswer({ output: "ok", messages: [...example, user("Refund order 7"), ...own] }, input)),
@@ -194,14 +194,15 @@ Deno.test("whatever the history and the calls, giving the input back changes not
 });
 
 Deno.test("what may be a wrong answer is not retried until it is a right one", () => {
-  assert.throws(() => readReply('{"output": "a "b"", "confidence": 1}'), { kind: "rejected" });
+  assert.throws(() => readReply('{"output": "a "b"", "confidence": 1}'), { name: "InputError" });
+  assert.throws(() => readReply('{"error": "no such order"}'), { kind: "rejected" });
   assert.throws(() => readReply('{"output": "a', "answer"), { kind: "transient" });
 });
 
 Deno.test("the question is found among an input's fields, escaped, or after a greeting", () => {
   const input = { question: "lösche mein Konto", policy: "A much longer text, which the system prompt holds." };
   const own = [says(null, "delete"), user("Now answer in JSON."), says("{}")];
-  const earlier = [says("Hello."), user("Hi"), says(null, "verify"), says("Yes?")];
+  const earlier = [says("Hello."), user("Hi"), says("Yes?")];
   for (
     const before of [[user(input.question)], [user('{"q": "l\\u00f6sche mein Konto"}')], [
       ...earlier,
@@ -217,4 +218,48 @@ Deno.test("a request for approval is no unread call, nor is one that is listed b
   assert.deepEqual(called(toAnswer({ messages: [{ role: "assistant", content }] })), ["pay"]);
   const messages = [{ role: "assistant", parts: [{ type: "tool-pay", toolCallId: "1" }] }];
   assert.deepEqual(called(toAnswer({ output: "ok", tool_calls: ["pay"], messages })), ["pay"]);
+});
+
+Deno.test("an input with a line break is found in JSON, and an opening plan cuts nothing", () => {
+  const input = "Hello,\nclose my ticket";
+  const own = [says(null, "delete"), user("Now answer in JSON."), says("{}")];
+  const asked = [{ question: input }, [{ text: "policy", query: input }]].map((value) => [user(JSON.stringify(value))]);
+  for (const before of [...asked, [says("Plan: act, then reply."), user("Carry out step 1.")]]) {
+    assert.deepEqual(called(toAnswer({ output: "ok", messages: [...before, ...own] }, input)), ["delete"]);
+  }
+});
+
+Deno.test("where a tool call may or may not be the system's own, no guess is made", () => {
+  const input = { question: "Close ticket 7", product: "Wireless headphones" };
+  for (
+    const [before, after] of [
+      [[user("Q: Close ticket 7")], user("Now write a reply about Wireless headphones")],
+      [[user("Wireless headphones: close ticket 1")], user("Wireless headphones: Close ticket 7")],
+      [[says("Hello."), user("Hi")], user("Q: Close ticket 7")],
+      [[user("Schließe Ticket 7")], user("Now answer in JSON")],
+    ]
+  ) {
+    const answer = (step, more) => toAnswer({ output: "ok", messages: [...before, step, after], ...more }, input);
+    assert.throws(() => answer(says(null, "delete")), /unclear which tool calls/);
+    assert.deepEqual(called(answer(says("No call."))), []);
+    assert.deepEqual(called(answer(says(null, "delete"), { tool_calls: ["look"] })), ["look"]);
+  }
+  const messages = [
+    user("Schließe Ticket 1"),
+    says(null, "verify"),
+    user("Close it"),
+    says(null, "close"),
+    user("Sure?"),
+  ];
+  assert.deepEqual(called(toAnswer({ output: "ok", messages }, "Close it")), ["close"]);
+  assert.deepEqual(called(toAnswer({ messages }, input)), ["verify", "close"]);
+});
+
+Deno.test("a call that cannot be read is not excused by another, nor asked for again until it is gone", async () => {
+  for (const tool_calls of [[], ["look"]]) {
+    let calls = 0;
+    const system = () => ({ output: "ok", tool_calls, messages: calls++ ? [] : [{ type: "mcp_call", name: "pay" }] });
+    await assert.rejects(draw(suiteOf({ system })), /cannot be read/);
+    assert.equal(calls, 1);
+  }
 });

@@ -5,7 +5,7 @@ import { tooDeep } from "../../files/limits.ts";
 import { fieldsOf, isRecord, listOf } from "../../files/values.ts";
 import { type Answer, answerSchema } from "../answer.ts";
 import type { SystemConfig } from "../config.ts";
-import { readAnswer } from "../given_answer.ts";
+import { readAnswer, UnclearCalls } from "../given_answer.ts";
 import { toMessages } from "../messages.ts";
 import { CallError } from "../system.ts";
 import { asText } from "../template.ts";
@@ -29,6 +29,7 @@ export function toAnswer(value: unknown, input?: unknown): Answer {
     if (tooDeep(value, LEVELS_ABOVE)) throw new Error("it is nested too deeply");
     return readAnswer(value, input);
   } catch (error) {
+    if (error instanceof UnclearCalls) throw error;
     throw new CallError(`expected text or an object with "output" from the system: ${messageOf(error)}`);
   }
 }
@@ -67,10 +68,15 @@ function refuseFailure(value: unknown, text: string): void {
   const isSpoilt = typeof value === "string" &&
     (BEGINS_ANSWER.test(text) || (HAS_OUTPUT.test(text) && HAS_TELLING.test(text)));
   const isError = isRecord(value) && value.error && Object.keys(value).every((key) => BESIDE_AN_ERROR.test(key));
-  if (!isSpoilt && !isError) return;
-  const cause = isError ? "an error" : "an answer that is not valid JSON, perhaps for a log line or a NaN";
+  if (isSpoilt) {
+    throw new InputError(
+      "the reply looks like an answer that is not valid JSON, perhaps for a log line or a NaN. Under system, set " +
+        `reply: text if the whole JSON is graded, or reply: answer if only its "output" is. It reads: ${text}`,
+    );
+  }
+  if (!isError) return;
   const advice = "Set reply: text to have it graded, or reply: answer to have it retried";
-  throw new CallError(`the reply looks like ${cause}. ${advice}. It reads: ${text}`, "rejected");
+  throw new CallError(`the reply looks like an error. ${advice}. It reads: ${text}`, "rejected");
 }
 
 /** Where a reply could as well be the system's own JSON, a guess would grade the wrong text, so none is made. */
