@@ -194,7 +194,9 @@ Deno.test("whatever the history and the calls, giving the input back changes not
 });
 
 Deno.test("what may be a wrong answer is not retried until it is a right one", () => {
-  assert.throws(() => readReply('{"output": "a "b"", "confidence": 1}'), { name: "InputError" });
+  const own = '{"output": "a "b"", "confidence": 1}';
+  assert.equal(readReply(own).output, own);
+  assert.throws(() => readReply(own.replace("confidence", "usage")), { name: "InputError" });
   assert.throws(() => readReply('{"error": "no such order"}'), { kind: "rejected" });
   assert.throws(() => readReply('{"output": "a', "answer"), { kind: "transient" });
 });

@@ -65,8 +65,9 @@ export function readReply(text: string, format: SystemConfig["reply"], input?: u
  * also be just that, which a retry would hide.
  */
 function refuseFailure(value: unknown, text: string): void {
-  const isSpoilt = typeof value === "string" &&
-    (BEGINS_ANSWER.test(text) || (HAS_OUTPUT.test(text) && HAS_TELLING.test(text)));
+  // Text that comes to its end with no telling field was never an answer object.
+  const isCutOff = BEGINS_ANSWER.test(text) && !text.trimEnd().endsWith("}");
+  const isSpoilt = typeof value === "string" && (isCutOff || (HAS_OUTPUT.test(text) && HAS_TELLING.test(text)));
   const isError = isRecord(value) && value.error && Object.keys(value).every((key) => BESIDE_AN_ERROR.test(key));
   if (isSpoilt) {
     throw new InputError(
