@@ -30,22 +30,27 @@ export async function candidatePart(
   const hasMore = ({ testCase, samples }: Stored) => available(testCase) > samples.length;
 
   const isUnchanged = system.version === baseline.prompt_version;
-  // A system that repeats itself writes the same rows anew, so only further ones suggest that a file was added to.
-  if (!isUnchanged && !stored.some(hasMore)) return { system, selfComparison: false };
-  const own = isUnchanged ? stored : await withOwnRows(system, stored);
-  return { system: newestFirst(system, own.filter(hasMore)), selfComparison: !own.every(hasMore) };
+  const hasGrown = stored.some(hasMore);
+  const own = isUnchanged ? stored : await withOwnRows(system, stored, hasGrown);
+  return {
+    system: isUnchanged || hasGrown ? newestFirst(system, own.filter(hasMore)) : system,
+    selfComparison: !own.every(hasMore),
+  };
 }
 
 /**
  * The cases that begin with the rows that the baseline was made from. Some of a new file's cases agree with it by
  * chance, and to skip just those rows would leave too many that fail. So all must agree, or most and in latency too.
  */
-async function withOwnRows(system: System, stored: readonly Stored[]): Promise<readonly Stored[]> {
+async function withOwnRows(system: System, stored: readonly Stored[], hasGrown: boolean): Promise<readonly Stored[]> {
+  const isTimed = ({ latency_ms }: Stored) => latency_ms.some(Boolean);
+  // A system that repeats itself writes the same rows anew, so only further rows or equal latencies show old ones.
+  if (!hasGrown && !stored.some(isTimed)) return [];
   const agreeing = await beginningWithBaseline(system, stored);
-  const timed = agreeing.filter(({ latency_ms }) => latency_ms.some(Boolean));
   // The old rows of a case whose input has changed may well be gone.
   const pairedIn = (some: readonly Stored[]) => some.filter(({ paired }) => paired).length;
-  return pairedIn(agreeing) === pairedIn(stored) || timed.length > stored.length / 2 ? agreeing : [];
+  const allAgree = hasGrown && pairedIn(agreeing) === pairedIn(stored);
+  return allAgree || agreeing.filter(isTimed).length > stored.length / 2 ? agreeing : [];
 }
 
 async function beginningWithBaseline(system: System, stored: readonly Stored[]): Promise<Stored[]> {

@@ -46,6 +46,13 @@ Deno.test("a case with no new row is not compared with itself", async () => {
   assert.equal(await verdictOn(TRUSTED, TRUSTED), "inconclusive");
 });
 
+Deno.test("rows with the baseline's latencies are its own, though only a case was added or removed", async () => {
+  const [before, added] = [timed(TRUSTED, 20.04), { id: "new", input: "q", expected: "ok" }];
+  assert.equal(await verdictOn(before, [...before, ...run("ok", [added])], [...CASES, added]), "inconclusive");
+  const fewer = CASES.slice(0, -1);
+  assert.equal(await verdictOn(before, timed(runs(3, "ok", fewer), 20.04), fewer), "inconclusive");
+});
+
 Deno.test("a case whose input changed is graded on its new rows alone", async () => {
   const after = [...TRUSTED, ...run("ok").with(0, { case_id: "c0", output: "new" })];
   assert.equal(await verdictOn(TRUSTED, after, CASES.with(0, { ...CASES[0], input: "reworded" })), "regression");
