@@ -23,10 +23,11 @@ const LONGEST_RETRY_AFTER_MS = 120_000;
 const SHARED_RETRY_AFTER_MS = 2000;
 const MOST_WAITING = 64;
 const LONGEST_MESSAGE = 1000;
+const LIKE_A_KEY = /[\w+/-]{20}/;
 
 /** Gets answers out of a system: at a rate that it bears, with bounded retries, and with no secret in what comes back. */
 export class Caller {
-  /** For how long some call has been waiting out a failure, or all of them a refusal. */
+  /** For how long some call has been waiting out a failure, or all of them a refusal, and the share lost to failing. */
   heldUpMs = 0;
   #heldUntil = 0;
   #system: System;
@@ -75,6 +76,7 @@ export class Caller {
       } catch (thrown) {
         const error = thrown instanceof CallError ? thrown : new CallError(messageOf(thrown));
         const count = ++failures[error.kind];
+        if (error.kind === "transient") this.heldUpMs += (performance.now() - sentAt) / this.#traffic.width;
         const wait = error.kind === "rate_limit"
           ? this.#afterRateLimit(error, sentAt, count)
           : this.#afterFailure(error, count);
@@ -154,8 +156,10 @@ export class Caller {
     return answer;
   }
 
-  /** The secrets are looked up late, since a system's code may load its own on its first call. */
+  /** Code may load a key on any call. Reading the environment is too slow to do for text that holds nothing like one. */
   #withoutSecrets(text: string): string {
-    return (this.#redact ??= redactor(this.#system.secrets))(text);
+    const { endpoint, available, secrets } = this.#system;
+    if (!this.#redact || (!endpoint && !available && LIKE_A_KEY.test(text))) this.#redact = redactor(secrets);
+    return this.#redact(text);
   }
 }

@@ -53,6 +53,8 @@ export class Sampler {
   #caller: Caller;
   #recording?: Recording;
   #losses = 0;
+  /** The first case that the budget of minutes left out. */
+  #tooLate?: Case;
   #used = { calls: 0, dollars: 0, since: performance.now() };
 
   constructor(readonly system: System, options: SamplerOptions) {
@@ -137,7 +139,17 @@ export class Sampler {
       this.cache?.flush();
     }
     if (crash) throw crash.error;
+    this.#blameOutage();
     return this.#withinDollars(drawn, dollarsBefore);
+  }
+
+  /** Asked once every call is back, since one that fails may still be under way when the minutes run out. */
+  #blameOutage(): void {
+    const minutes = this.#options.budget?.minutes ?? Infinity;
+    if (!this.#tooLate || this.stopped || this.#caller.heldUpMs <= OUTAGE_SHARE * minutes * 60_000) return;
+    const error = new CallError("failed calls used up over a tenth of the minutes allowed", "fatal");
+    this.failures.push({ case_id: this.#tooLate.id, message: error.message, kind: error.kind });
+    this.#stop(error);
   }
 
   async #drawOne({ testCase, sample }: Job): Promise<Drawn> {
@@ -152,9 +164,7 @@ export class Sampler {
     if (!answer && this.replays) return "exhausted";
     const called = handed?.called ?? !answer;
     if (!answer && !handed && minutes < Infinity && performance.now() - this.#used.since > minutes * 60_000) {
-      if (this.#caller.heldUpMs > OUTAGE_SHARE * minutes * 60_000) {
-        throw new CallError("failed calls used up over a tenth of the minutes allowed", "fatal");
-      }
+      this.#tooLate ??= testCase;
       return "budget";
     }
     this.#used.calls++;

@@ -74,6 +74,13 @@ Deno.test("a key that a suite puts in its own prompt, params or ids is refused b
     const { code, output } = await files.run(["baseline", "s.json"], { OTHER_API_KEY: key });
     assert.deepEqual([code, /hold a secret/.test(output), output.includes(key)], [2, true, false]);
   }
+  const model = { model: "m", api_key_env: "MY_PAT", params: { api_key: key } };
+  for (
+    const holder of [{ system: model }, { system: { model: "m" }, judge: { models: [model], rubric: "grounding" } }]
+  ) {
+    using files = project({ "s.json": { name: "s", cases: okCases(1), ...holder } });
+    assert.match((await files.run(["baseline", "s.json"], { MY_PAT: key })).stderr, /hold a secret/);
+  }
 });
 
 Deno.test("a system that ends or crashes the process is no pass", async () => {

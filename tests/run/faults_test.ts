@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { defineSuite, recordBaseline, runGate, seededRandom, Store } from "../../lib/mod.ts";
 import { inPool } from "../../lib/run/pool.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
@@ -148,4 +149,13 @@ Deno.test("minutes that an outage used up are infra, and not a spent budget", as
   const down = () => new Response("{}", { status: 503, headers: { "retry-after": "1.3" } });
   demo.mock.reply = () => demo.mock.requests.length === 1 ? down() : "ok";
   assert.equal((await demo.gate({}, { budget: { minutes: 0.02 }, concurrency: 1 })).verdict, "infra");
+});
+
+Deno.test("so are minutes that calls took to fail, though another finds the budget spent before they have", async () => {
+  await using demo = await trustedSuite();
+  const gatewayTimeout = () => sleep(1600, new Response("{}", { status: 504 }));
+  demo.mock.reply = () => [gatewayTimeout, () => sleep(1300, "ok")][demo.mock.requests.length - 1]?.() ?? "ok";
+  const { verdict, reasons } = await demo.gate({}, { budget: { minutes: 0.02 }, concurrency: 2 });
+  assert.equal(verdict, "infra");
+  assert.match(reasons.join(), /failed calls used up/);
 });

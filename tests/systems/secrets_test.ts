@@ -57,9 +57,10 @@ Deno.test("JSON stays whole where a number has a secret's digits", async () => {
   });
 });
 
-Deno.test("a key that the system loads on its first call is blanked", async () => {
-  const system = () => (Deno.env.set("LATE_API_KEY", KEY), KEY);
+Deno.test("a key that the system loads on a later call is blanked", async () => {
+  const system = (_, { sample }) => sample === 0 ? "ok" : (Deno.env.set("LATE_API_KEY", KEY), KEY);
   await withEnv({ LATE_API_KEY: undefined }, async () => {
-    assert.equal((await draw(suiteOf({ system }))).first.output, "[secret]");
+    const { all } = await draw(suiteOf({ system }), { samples: 2, concurrency: 1 });
+    assert.deepEqual(all.map(({ output }) => output), ["ok", "[secret]"]);
   });
 });

@@ -20,7 +20,7 @@ export function baseUrl(endpoint: Endpoint): string {
   return url.replace(/\/+$/, "");
 }
 
-export function apiKey({ api_key_env = "OPENAI_API_KEY" }: Endpoint): string | undefined {
+export function apiKey({ api_key_env = "OPENAI_API_KEY" }: Pick<Endpoint, "api_key_env">): string | undefined {
   return Deno.env.get(api_key_env)?.trim() || undefined;
 }
 
