@@ -82,7 +82,7 @@ export class Caller {
           : this.#afterFailure(error, count);
         this.#traffic.leave();
         signal.throwIfAborted();
-        if (thrown instanceof InputError) throw new InputError(this.#said(thrown.message));
+        if (thrown instanceof InputError) throw Object.assign(thrown, { message: this.#said(thrown.message) });
         if (wait === undefined || wait > LONGEST_RETRY_AFTER_MS) throw this.#final(error);
         const queueing = Number(error.kind === "rate_limit");
         this.#waiting += queueing;

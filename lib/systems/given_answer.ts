@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { InputError } from "../files/errors.ts";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
 import { type Locator, validate } from "../files/validate.ts";
 import { type Fields, fieldsOf, isRecord, listOf } from "../files/values.ts";
 import { type Answer, answerSchema, toolCallSchema } from "./answer.ts";
-import { ownPart } from "./history.ts";
+import { ownEntries, ownPart } from "./history.ts";
 import { callOf, toMessages } from "./messages.ts";
+import { UnclearReply } from "./system.ts";
 import { asText } from "./template.ts";
 import { callsIn, parseArguments } from "./transcript.ts";
 
@@ -16,7 +16,7 @@ const UNREAD_CALLS = /"(mcp_call|mcp_tool_use|toolCallId)"/;
 const UNREAD = "they hold tool calls in a form that cannot be read. Give a JSON list of chat messages, " +
   "or all the calls as tool_calls";
 const IN_DOUBT = "it is unclear which tool calls are the system's own, and which an example's or an earlier turn's. " +
-  "Put the case's input, unchanged, in a user's message where the system's own work begins";
+  "Put the case's whole input, unchanged, in a user's message where the system's own work begins";
 
 const givenToolCall = z.preprocess((given) => {
   if (!isRecord(given)) return { name: given, arguments: {} };
@@ -39,9 +39,6 @@ const givenSchema: z.ZodType<Answer> = answerSchema.extend({
   retrieved: names.optional(),
   reported: z.object({ passed: flag, reason: z.string().optional(), by_model: flag.optional() }).optional(),
 });
-
-/** Not a fault to retry: the next answer might be clear only for having left out the call that matters. */
-export class UnclearCalls extends InputError {}
 
 /** The answer to an input as users' code and files give it: with OpenAI's names, nulls, or a table's text for numbers. */
 export function readAnswer(given: unknown, input: unknown, locate?: Locator): Answer {
@@ -77,12 +74,18 @@ function documentIds(given: unknown): unknown {
 
 /** Whether a message or a part that is left out holds a tool call, other than those that are `named` elsewhere. */
 function hidesCall(kind: "message" | "part", value: unknown, named: readonly string[]): boolean {
-  const { type, name, toolName } = fieldsOf(value);
+  const { type, name, toolName, toolInvocation } = fieldsOf(value);
   if (/^tool-approval/.test(asText(type))) return false;
   const text = asText(value);
   if (!UNREAD_CALLS.test(text)) return kind === "message" && named.length === 0 && HOLDS_CALLS.test(text);
-  const tool = name ?? toolName ?? /^tool-(.+)/.exec(asText(type))?.[1];
+  const tool = name ?? toolName ?? fieldsOf(toolInvocation).toolName ?? /^tool-(.+)/.exec(asText(type))?.[1];
   return tool === undefined ? named.length === 0 : !named.includes(asText(tool));
+}
+
+function holdsUnread(entry: unknown, named: readonly string[]): boolean {
+  let found = false;
+  toMessages([entry], (kind, value) => found ||= hidesCall(kind, value, named));
+  return found;
 }
 
 /** The last word and the tool calls of a conversation. Calls that are `named` beside it need not be clear in it. */
@@ -93,13 +96,13 @@ function fromTranscript(
   locate?: Locator,
 ): Partial<Answer> | undefined {
   const refuse = (cause: string) => {
-    throw new UnclearCalls(`messages: ${cause}`, locate?.(["messages"]));
+    throw new UnclearReply(`messages: ${cause}`, locate?.(["messages"]));
   };
-  const all = toMessages(listOf(fromCell(messages)), (kind, value) => {
-    if (hidesCall(kind, value, named)) refuse(UNREAD);
-  });
-  const { own, inDoubt } = ownPart(all, input, { mayHaveExamples: output !== undefined });
-  if (inDoubt && named.length === 0) refuse(IN_DOUBT);
+  const given = listOf(fromCell(messages));
+  const { own, inDoubt } = ownPart(toMessages(given), input, { mayHaveExamples: output !== undefined });
+  if (ownEntries(given, own).some((entry) => holdsUnread(entry, named))) refuse(UNREAD);
+  // A file of outputs may have rows of cases that are not at hand.
+  if (inDoubt && named.length === 0 && (input ?? "") !== "") refuse(IN_DOUBT);
   const replies = own.filter(({ role }) => role === "assistant");
   if (replies.length === 0) return undefined;
   // What it said on the way to an empty answer is not the answer.

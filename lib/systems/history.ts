@@ -24,6 +24,14 @@ export function ownPart(
   return { own: all.slice(earliest), inDoubt: all.slice(earliest, latest).some(({ tool_calls }) => tool_calls) };
 }
 
+/** Messages as they were given, readable or not, less the turns that come before the system's `own`. */
+export function ownEntries(given: readonly unknown[], own: readonly Message[]): unknown[] {
+  const asks = (messages: readonly Message[]) => messages.filter(({ role }) => role === "user");
+  const asked = given.flatMap((entry, at) => asks(toMessages([entry])).map(() => at));
+  const input = asked[asked.length - asks(own).length - 1] ?? 0;
+  return given.filter((_, at) => at < (asked[0] ?? 0) || at >= input);
+}
+
 function possibleStarts(all: readonly Message[], input: unknown, mayHaveExamples: boolean): number[] {
   const handed = spoken(toMessages(conversation(input)));
   const last = handed.at(-1);
@@ -32,8 +40,8 @@ function possibleStarts(all: readonly Message[], input: unknown, mayHaveExamples
     const times = Math.max(1, handed.filter(isLast).length);
     return all.flatMap((message, at) => isLast(message) ? at + 1 : []).slice(0, times).slice(-1);
   };
-  const lastSaid = canonical(last);
-  const exactly = after((message) => canonical(message) === lastSaid);
+  const lastSaid = last && said(last);
+  const exactly = after((message) => said(message) === lastSaid);
   if (exactly.length > 0) return exactly;
 
   const echoed = Math.max(0, handed.findIndex((message, at) => canonical(message) !== canonical(all[at])));
@@ -43,8 +51,7 @@ function possibleStarts(all: readonly Message[], input: unknown, mayHaveExamples
   const quoted = tellingTexts(isConversation(input) ? last?.role === "user" && last.content : input)
     .flatMap((text) => after((message) => quotes(message, text)));
   // An opening in words may be that too, or a greeting.
-  if (opening.length > 0) return [0, ...quoted];
-  if (quoted.length > 0) return quoted;
+  if (quoted.length > 0) return opening.length > 0 ? [0, ...quoted] : quoted;
   if (echoed > 0 || !mayHaveExamples) return [echoed];
   return [0, Math.max(0, all.findLastIndex(({ role, content }) => role === "user" && content))];
 }
@@ -53,8 +60,13 @@ function spoken(messages: readonly Message[]): Message[] {
   return messages.filter(({ role }) => role !== "system");
 }
 
+/** JSON is the same however it is spaced. */
+function said(message: Message): string {
+  return canonical({ ...message, content: fromCell(message.content) });
+}
+
 function quotes({ role, content }: Message, text: string): boolean {
-  return role === "user" && [asText(content), ...textsIn(fromCell(content))].some((said) => said.includes(text));
+  return role === "user" && [asText(content), ...textsIn(fromCell(content))].some((part) => part.includes(text));
 }
 
 /** What an input may be known by inside a template: its longest text, then others that are no mere code or flag. */

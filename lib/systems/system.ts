@@ -1,3 +1,4 @@
+import { InputError } from "../files/errors.ts";
 import type { Case } from "../suite/case.ts";
 import type { Answer, Message } from "./answer.ts";
 
@@ -40,7 +41,7 @@ export interface System {
   /** For outputs made elsewhere: how many samples of a case there are. Reading one is no call. */
   available?(testCase: Case): number;
   request(testCase: Case): Request;
-  /** Throws where there is no answer to grade. Anything but a fatal `CallError` is retried. */
+  /** Throws where there is no answer to grade. An `InputError` ends the run, and a `CallError` goes by its kind. */
   answer(testCase: Case, attempt: Attempt): Promise<Answer>;
   close?(): void | Promise<void>;
 }
@@ -62,3 +63,6 @@ export class CallError extends Error {
     super(message);
   }
 }
+
+/** A reply that cannot be graded without a guess. A retry might be clear only for having left out what matters. */
+export class UnclearReply extends InputError {}

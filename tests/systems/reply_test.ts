@@ -220,15 +220,32 @@ Deno.test("a request for approval is no unread call, nor is one that is listed b
   assert.deepEqual(called(toAnswer({ messages: [{ role: "assistant", content }] })), ["pay"]);
   const messages = [{ role: "assistant", parts: [{ type: "tool-pay", toolCallId: "1" }] }];
   assert.deepEqual(called(toAnswer({ output: "ok", tool_calls: ["pay"], messages })), ["pay"]);
+  messages[0].parts = [{ type: "tool-invocation", toolInvocation: { toolCallId: "1", toolName: "pay" } }];
+  assert.deepEqual(called(toAnswer({ output: "ok", tool_calls: ["pay"], messages })), ["pay"]);
 });
 
-Deno.test("an input with a line break is found in JSON, and an opening plan cuts nothing", () => {
-  const input = "Hello,\nclose my ticket";
+Deno.test("an unread call matters after the input, and not in an earlier turn", () => {
+  const messages = [user("first"), { type: "mcp_call", name: "pay" }, user("second"), says("ok")];
+  assert.deepEqual(called(toAnswer({ messages }, "second")), []);
+  assert.throws(() => toAnswer({ messages }, "first"), /cannot be read/);
+  assert.throws(
+    () => toAnswer({ messages: [messages[1], user("Check: first"), says("ok")] }, "first"),
+    /cannot be read/,
+  );
+});
+
+Deno.test("an input is found in JSON, with a line break or spaced in another way", () => {
   const own = [says(null, "delete"), user("Now answer in JSON."), says("{}")];
-  const asked = [{ question: input }, [{ text: "policy", query: input }]].map((value) => [user(JSON.stringify(value))]);
-  for (const before of [...asked, [says("Plan: act, then reply."), user("Carry out step 1.")]]) {
-    assert.deepEqual(called(toAnswer({ output: "ok", messages: [...before, ...own] }, input)), ["delete"]);
+  const callsAfter = (before, input) => called(toAnswer({ output: "ok", messages: [...before, ...own] }, input));
+  const text = "Hello,\nclose my ticket";
+  for (const value of [{ question: text }, [{ text: "policy", query: text }]]) {
+    assert.deepEqual(callsAfter([user(JSON.stringify(value))], text), ["delete"]);
   }
+  const input = { question: text, product: "Wireless headphones" };
+  const example = [user(input.product), says(null, "verify")];
+  assert.deepEqual(callsAfter([...example, user(JSON.stringify(input, null, 2))], input), ["delete"]);
+  // A recorded row of a case that is not in the suite.
+  assert.deepEqual(callsAfter([user(text)], undefined), ["delete"]);
 });
 
 Deno.test("where a tool call may or may not be the system's own, no guess is made", () => {
@@ -238,6 +255,7 @@ Deno.test("where a tool call may or may not be the system's own, no guess is mad
       [[user("Q: Close ticket 7")], user("Now write a reply about Wireless headphones")],
       [[user("Wireless headphones: close ticket 1")], user("Wireless headphones: Close ticket 7")],
       [[says("Hello."), user("Hi")], user("Q: Close ticket 7")],
+      [[says("Plan: act, then reply."), user("Carry out step 1.")], user("Carry out step 2.")],
       [[user("Schließe Ticket 7")], user("Now answer in JSON")],
     ]
   ) {

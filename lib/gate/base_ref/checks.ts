@@ -7,6 +7,7 @@ import { InputError } from "../../files/errors.ts";
 import { type Case, counted } from "../../suite/case.ts";
 import { caseRevision, checksOf, isCritical, type Suite } from "../../suite/suite.ts";
 import { tierOf } from "../../suite/tiers.ts";
+import { UnclearReply } from "../../systems/system.ts";
 import type { Baseline } from "../baseline.ts";
 import { passesIn } from "../consistency.ts";
 import type { Finding } from "../finding.ts";
@@ -44,7 +45,7 @@ export async function gateDisplaced(
       looks: join(sides.base.folder, ".looks.jsonl"),
     });
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    if (!(error instanceof InputError) || error instanceof UnclearReply) throw error;
     return { findings: [unchecked(`${error.message}.`)], failed: [] };
   }
   const blocking = result.findings.filter((finding) => finding.verdict === "regression");

@@ -1,13 +1,13 @@
-import { InputError, messageOf } from "../../files/errors.ts";
+import { messageOf } from "../../files/errors.ts";
 import { fromCell } from "../../files/fields.ts";
 import { valueAt } from "../../files/json.ts";
 import { tooDeep } from "../../files/limits.ts";
 import { fieldsOf, isRecord, listOf } from "../../files/values.ts";
 import { type Answer, answerSchema } from "../answer.ts";
 import type { SystemConfig } from "../config.ts";
-import { readAnswer, UnclearCalls } from "../given_answer.ts";
+import { readAnswer } from "../given_answer.ts";
 import { toMessages } from "../messages.ts";
-import { CallError } from "../system.ts";
+import { CallError, UnclearReply } from "../system.ts";
 import { asText } from "../template.ts";
 import { LEVELS_ABOVE } from "../transcript.ts";
 
@@ -29,7 +29,7 @@ export function toAnswer(value: unknown, input?: unknown): Answer {
     if (tooDeep(value, LEVELS_ABOVE)) throw new Error("it is nested too deeply");
     return readAnswer(value, input);
   } catch (error) {
-    if (error instanceof UnclearCalls) throw error;
+    if (error instanceof UnclearReply) throw error;
     throw new CallError(`expected text or an object with "output" from the system: ${messageOf(error)}`);
   }
 }
@@ -70,7 +70,7 @@ function refuseFailure(value: unknown, text: string): void {
   const isSpoilt = typeof value === "string" && (isCutOff || (HAS_OUTPUT.test(text) && HAS_TELLING.test(text)));
   const isError = isRecord(value) && value.error && Object.keys(value).every((key) => BESIDE_AN_ERROR.test(key));
   if (isSpoilt) {
-    throw new InputError(
+    throw new UnclearReply(
       "the reply looks like an answer that is not valid JSON, perhaps for a log line or a NaN. Under system, set " +
         `reply: text if the whole JSON is graded, or reply: answer if only its "output" is. It reads: ${text}`,
     );
@@ -94,8 +94,8 @@ function isAnswerObject(value: unknown): boolean {
   return isTelling;
 }
 
-function doubtAbout(field: string): InputError {
-  return new InputError(
+function doubtAbout(field: string): UnclearReply {
+  return new UnclearReply(
     `the system replied with JSON that has "${field}". Under system, say which is to be graded: ` +
       "reply: answer for that field, or reply: text for the whole JSON",
   );

@@ -12,6 +12,14 @@ Deno.test("a deleted critical case that now gets no answer is infra", async () =
   assert.match(next, /in a change of its own/);
 });
 
+Deno.test("nor is one excused whose reply cannot be graded", async () => {
+  using repo = await repository();
+  repo.edit((suite) => suite.cases.shift());
+  const unread = JSON.stringify({ output: "ok", messages: [{ type: "mcp_call", name: "delete_account" }] });
+  repo.write("suites/demo/app.js", `export default ({ id }) => id === "c0" ? ${unread} : "ok";`);
+  await assert.rejects(repo.gate(), /cannot be read/);
+});
+
 Deno.test("the stored run has the verdict that the base's checks gave", async () => {
   const check = (body) => `export default (output) => ${body};`;
   using repo = await repository((suite) => {
