@@ -148,7 +148,8 @@ export class Caller {
       throw new CallError(`the output is over the limit of ${LIMITS.output_characters} characters`, "rejected");
     }
     if (answer.tool_calls || answer.trace_url || answer.retrieved || answer.reported) {
-      return mapText(JSON.parse(JSON.stringify(answer)), (text) => this.#withoutSecrets(text));
+      const json = JSON.stringify(answer);
+      return mapText(JSON.parse(json), this.#redactorFor(json));
     }
     answer.output = this.#withoutSecrets(answer.output);
     answer.model &&= this.#withoutSecrets(answer.model);
@@ -156,10 +157,14 @@ export class Caller {
     return answer;
   }
 
-  /** Code may load a key on any call. Reading the environment is too slow to do for text that holds nothing like one. */
   #withoutSecrets(text: string): string {
+    return this.#redactorFor(text)(text);
+  }
+
+  /** Code may load a key on any call. Reading the environment is too slow to do for text that holds nothing like one. */
+  #redactorFor(text: string): (text: string) => string {
     const { endpoint, available, secrets } = this.#system;
     if (!this.#redact || (!endpoint && !available && LIKE_A_KEY.test(text))) this.#redact = redactor(secrets);
-    return this.#redact(text);
+    return this.#redact;
   }
 }

@@ -6,7 +6,7 @@ import { InputError, mistyped, unknownName } from "../files/errors.ts";
 import { digest, fractionOf } from "../files/hash.ts";
 import { redactor } from "../files/secrets.ts";
 import { type Locator, validate } from "../files/validate.ts";
-import { apiKey } from "../systems/openai/client.ts";
+import { apiKeys } from "../systems/openai/client.ts";
 import { compilePrompt, type PromptPart, readPrompt } from "../systems/prompt.ts";
 import { type Case, caseInput } from "./case.ts";
 import { parseCases, type RawCase, readCases } from "./cases.ts";
@@ -130,7 +130,7 @@ function refuseNearlyCritical({ cases, slices }: Suite, raw: readonly RawCase[])
 /** The prompt, the parameters and the ids are written into the baseline, which is committed. */
 function requireNoSecret({ prompt, context, system, judge, cases }: Suite, locate: Locator): void {
   const kept = JSON.stringify([prompt, context, system.params, judge?.models.map((model) => model.params)]);
-  const redact = redactor([system, ...judge?.models ?? []].flatMap((model) => apiKey(model) ?? []));
+  const redact = redactor(apiKeys([system, ...judge?.models ?? []]));
   const refuse = (holders: string, key: string) =>
     new InputError(
       `${holders} hold a secret of the environment, which the baseline would keep: take it out`,

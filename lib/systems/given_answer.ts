@@ -2,7 +2,7 @@ import * as z from "zod";
 import { amount, flag, fromCell, names } from "../files/fields.ts";
 import { type Locator, validate } from "../files/validate.ts";
 import { type Fields, fieldsOf, isRecord, listOf } from "../files/values.ts";
-import { type Answer, answerSchema, toolCallSchema } from "./answer.ts";
+import { type Answer, answerSchema, type Message, toolCallSchema } from "./answer.ts";
 import { ownEntries, ownPart } from "./history.ts";
 import { callOf, toMessages } from "./messages.ts";
 import { UnclearReply } from "./system.ts";
@@ -44,9 +44,7 @@ const givenSchema: z.ZodType<Answer> = answerSchema.extend({
 export function readAnswer(given: unknown, input: unknown, locate?: Locator): Answer {
   if (!isRecord(given)) return validate(givenSchema, given, locate);
   const listed = [fromCell(given.tool_calls), Array.isArray(given.toolCalls) ? given.toolCalls : null];
-  const named = listed.flatMap((calls) => Array.isArray(calls) ? calls : [])
-    .map((call) => isRecord(call) ? callOf(call).function.name : asText(call));
-  const transcript = given.messages ? fromTranscript(given, input, named, locate) : undefined;
+  const transcript = given.messages ? fromTranscript(given, input, namesIn(listed), locate) : undefined;
   const fields: Fields = {};
   for (const source of [given, fromCell(given.usage), transcript]) {
     if (isRecord(source)) { for (const key in source) fields[key] ??= source[key] ?? undefined; }
@@ -67,6 +65,10 @@ export function readAnswer(given: unknown, input: unknown, locate?: Locator): An
   }, locate);
 }
 
+function namesIn(lists: readonly unknown[]): string[] {
+  return lists.filter(Array.isArray).flat().map((call) => isRecord(call) ? callOf(call).function.name : asText(call));
+}
+
 function documentIds(given: unknown): unknown {
   const documents = fromCell(given);
   return Array.isArray(documents) ? documents.map((entry) => isRecord(entry) ? entry.id : entry) : documents;
@@ -82,10 +84,10 @@ function hidesCall(kind: "message" | "part", value: unknown, named: readonly str
   return tool === undefined ? named.length === 0 : !named.includes(asText(tool));
 }
 
-function holdsUnread(entry: unknown, named: readonly string[]): boolean {
-  let found = false;
-  toMessages([entry], (kind, value) => found ||= hidesCall(kind, value, named));
-  return found;
+function readMessages(given: readonly unknown[], named: readonly string[]): { all: Message[]; hasUnread: boolean } {
+  let hasUnread = false;
+  const all = toMessages(given, (kind, value) => hasUnread ||= hidesCall(kind, value, named));
+  return { all, hasUnread };
 }
 
 /** The last word and the tool calls of a conversation. Calls that are `named` beside it need not be clear in it. */
@@ -99,8 +101,9 @@ function fromTranscript(
     throw new UnclearReply(`messages: ${cause}`, locate?.(["messages"]));
   };
   const given = listOf(fromCell(messages));
-  const { own, inDoubt } = ownPart(toMessages(given), input, { mayHaveExamples: output !== undefined });
-  if (ownEntries(given, own).some((entry) => holdsUnread(entry, named))) refuse(UNREAD);
+  const { all, hasUnread } = readMessages(given, named);
+  const { own, inDoubt } = ownPart(all, input, { mayHaveExamples: output !== undefined });
+  if (hasUnread && readMessages(ownEntries(given, own), named).hasUnread) refuse(UNREAD);
   // A file of outputs may have rows of cases that are not at hand.
   if (inDoubt && named.length === 0 && (input ?? "") !== "") refuse(IN_DOUBT);
   const replies = own.filter(({ role }) => role === "assistant");

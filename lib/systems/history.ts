@@ -41,7 +41,7 @@ function possibleStarts(all: readonly Message[], input: unknown, mayHaveExamples
     return all.flatMap((message, at) => isLast(message) ? at + 1 : []).slice(0, times).slice(-1);
   };
   const lastSaid = last && said(last);
-  const exactly = after((message) => said(message) === lastSaid);
+  const exactly = after((message) => message.role === last?.role && said(message) === lastSaid);
   if (exactly.length > 0) return exactly;
 
   const echoed = Math.max(0, handed.findIndex((message, at) => canonical(message) !== canonical(all[at])));

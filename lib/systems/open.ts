@@ -2,14 +2,14 @@ import { InputError } from "../files/errors.ts";
 import { digest } from "../files/hash.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Ladder } from "./agent/ladder.ts";
-import { apiKey } from "./openai/client.ts";
+import { apiKeys } from "./openai/client.ts";
 import type { System } from "./system.ts";
 import { definitionOf, hasResults, type Rung, usesTools } from "./tools.ts";
 
 /** The system that a suite describes. Each kind is loaded when it is used. Close it afterwards. */
 export async function openSystem(suite: Suite, rung: Rung): Promise<System> {
   // The system's code shares the judge's environment, and could repeat its key.
-  const judgeKeys = suite.judge?.models.flatMap((model) => apiKey(model) ?? []) ?? [];
+  const judgeKeys = apiKeys(suite.judge?.models);
   const guarded = (system: System) => ({ ...system, secrets: [...system.secrets ?? [], ...judgeKeys] });
   if (suite.system.recorded !== undefined) return guarded(await (await import("./recorded.ts")).recordedSystem(suite));
   if (!runsTools(suite)) {

@@ -24,6 +24,11 @@ export function apiKey({ api_key_env = "OPENAI_API_KEY" }: Pick<Endpoint, "api_k
   return Deno.env.get(api_key_env)?.trim() || undefined;
 }
 
+/** The keys of those endpoints that have one. */
+export function apiKeys(endpoints: readonly Pick<Endpoint, "api_key_env">[] = []): string[] {
+  return endpoints.flatMap((endpoint) => apiKey(endpoint) ?? []);
+}
+
 /** Opens the openai package on an endpoint, without its retries or the headers that describe this machine. */
 export async function connect(endpoint: Endpoint): Promise<Post> {
   const url = baseUrl(endpoint);
