@@ -4,7 +4,7 @@ import { baselinePath, writeBaseline } from "../lib/store/baseline.ts";
 import { findSuites } from "../lib/suite/find.ts";
 import { loadSuite } from "../lib/suite/load.ts";
 import { InputError, unknownName } from "../lib/util/errors.ts";
-import { exists, isFolder, writeWhole } from "../lib/util/files.ts";
+import { exists, isFolder, portablePath, writeWhole } from "../lib/util/files.ts";
 import { git } from "../lib/util/git.ts";
 import { type Files, notebookFiles, STARTER, starterFiles, workflowFiles, WORKFLOWS } from "./init/files.ts";
 import { type Installation, installationIn } from "./init/installation.ts";
@@ -26,7 +26,7 @@ export const command: Command = defineCommand({
   if (exists(project) && !isFolder(project)) throw new InputError("it is no folder", { file: folder });
 
   const installation = await installationIn(project);
-  const [own] = findSuites(project).map((file) => relative(project, file).replaceAll("\\", "/"));
+  const [own] = findSuites(project).map((file) => portablePath(project, file));
   const config = ["deno.json", "deno.jsonc"].find((name) => exists(join(project, name)));
   const written = writeNew(project, {
     ...!own && starterFiles(installation),

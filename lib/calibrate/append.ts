@@ -1,19 +1,17 @@
 // Files that only ever grow by whole lines: labels, and looks at their test part.
-import { appendFileSync, closeSync, fdatasyncSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError, messageOf } from "../util/errors.ts";
-import { exists, readText } from "../util/files.ts";
+import { InputError } from "../util/errors.ts";
+import { appendLine, exists, readText } from "../util/files.ts";
 import { nearest } from "../util/folders.ts";
 import { mapText } from "../util/json.ts";
+import { isJsonLines } from "../util/rows.ts";
 import { redactor } from "../util/secrets.ts";
 import { validate } from "../util/validate.ts";
-import { JSON_LINES, type Label, labelSchema } from "./labels.ts";
-
-const LINE_FEED = 0x0a;
+import { type Label, labelSchema } from "./labels.ts";
 
 /** Adds one label to a JSONL file and has it on disk before returning. */
 export function appendLabel(file: string, label: Label): void {
-  if (!JSON_LINES.test(file)) throw new InputError("labels are added only to a .jsonl file", { file });
+  if (!isJsonLines(file)) throw new InputError("labels are added only to a .jsonl file", { file });
   const { note, output, output_a, output_b, at = new Date().toISOString() } = label;
   // Ids and names stay as they are, or the label would no longer find its item.
   const texts = mapText({ note, output, output_a, output_b }, redactor());
@@ -28,24 +26,4 @@ export function appendRow(file: string, row: object): void {
   if (nearest(folder, [".git"]) && !(exists(attributes) && readText(attributes).split("\n").includes(rule))) {
     appendLine(attributes, rule);
   }
-}
-
-function appendLine(file: string, line: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    const descriptor = openSync(file, "a+");
-    using _closing = { [Symbol.dispose]: () => closeSync(descriptor) };
-    appendFileSync(descriptor, `${endsInsideLine(descriptor) ? "\n" : ""}${line}\n`);
-    fdatasyncSync(descriptor);
-  } catch (error) {
-    throw new InputError(`cannot write it: ${messageOf(error)}`, { file });
-  }
-}
-
-function endsInsideLine(descriptor: number): boolean {
-  const { size } = fstatSync(descriptor);
-  if (size === 0) return false;
-  const last = new Uint8Array(1);
-  readSync(descriptor, last, { position: size - 1 });
-  return last[0] !== LINE_FEED;
 }

@@ -1,6 +1,6 @@
 import { TIE } from "../scorers/judge/values.ts";
-import { groupsOf } from "../stats/agreement/estimate.ts";
 import { InputError } from "../util/errors.ts";
+import { groupsOf } from "../util/lists.ts";
 import { keysOf } from "../util/values.ts";
 import { cell, type GradeRow, gradeRows, tableOf } from "./tables.ts";
 

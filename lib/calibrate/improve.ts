@@ -5,9 +5,9 @@ import { InputError } from "../util/errors.ts";
 import { folded, listNames } from "../util/words.ts";
 import { calibrateTables, type CalibrationOptions } from "./calibrate.ts";
 import { type CalibrationInput, readTables } from "./files.ts";
-import { compareOnTestPart, directionOf, type JudgePair, type Outcome, outcomesOf } from "./outcomes.ts";
+import { compareOnTestPart, directionOf, type ItemOutcome, type JudgePair, outcomesOf } from "./outcomes.ts";
 import { selectJudge } from "./prepare.ts";
-import { type Candidate, type Improvement, race, withPassMark } from "./race.ts";
+import { type Candidate, type Improvement, rankCandidates, withPassMark } from "./ranking.ts";
 import { alignScales } from "./scales.ts";
 import { select } from "./select.ts";
 import { cell } from "./tables.ts";
@@ -20,7 +20,7 @@ export interface ImproveOptions extends Pick<CalibrationOptions, "where" | "pass
 /** Plain files of labels and of a judge's grades, with the options of `calibrate`. */
 export type JudgeFiles = CalibrationInput & CalibrationOptions;
 
-/** The judges of a race, the current one first, and whether they give ratings. */
+/** The judges to choose from, the current one first, and whether they give ratings. */
 export interface Judges {
   judges: [Candidate, ...Candidate[]];
   rated: boolean;
@@ -28,7 +28,7 @@ export interface Judges {
 
 /** Looks for a better judge among the grades: another pass mark, another judge, or all of them as a panel. */
 export function improveFileJudge(input: CalibrationInput, options: ImproveOptions = {}): Improvement {
-  return raceAndTest(judgesIn(input, options));
+  return rankAndTest(judgesIn(input, options));
 }
 
 /** Compares two judges' grades on the test part of the same labels. */
@@ -52,8 +52,8 @@ export function compareFileJudges(...files: [current: JudgeFiles, candidate: Jud
   };
 }
 
-export function raceAndTest({ judges, rated }: Judges): Improvement {
-  const { leader, ...ranking } = race(judges, { rated });
+export function rankAndTest({ judges, rated }: Judges): Improvement {
+  const { leader, ...ranking } = rankCandidates(judges, { rated });
   if (!leader) return { ...ranking, test: null, looks: 0, improved: false };
   const { outcomes } = judges.find(({ name }) => name === leader.name)!;
   const test = compareOnTestPart(judges[0].outcomes, withPassMark(outcomes, leader.judge_pass_at));
@@ -79,7 +79,7 @@ export function judgesIn(input: CalibrationInput, { where = [], judge, ...marks 
 /** An item is unscored unless every judge has scored it. A mean rating passes only once a pass mark is fitted to it. */
 function panelOf(judges: readonly Candidate[], kind: "scale" | "pass_fail"): Candidate {
   const byItem = Map.groupBy(judges.flatMap(({ outcomes }) => outcomes), ({ item_id }) => item_id);
-  const outcomes = [...byItem.values()].map((votes): Outcome => {
+  const outcomes = [...byItem.values()].map((votes): ItemOutcome => {
     const scores = votes.flatMap(({ score }) => score ?? []);
     const score = scores.length === judges.length ? panelScore(scores, kind) : null;
     return { ...votes[0]!, score, passed: score === null || kind === "scale" ? null : score > TIE };

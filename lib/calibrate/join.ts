@@ -1,6 +1,6 @@
 import { type Kind, majority, overall, TIE } from "../scorers/judge/values.ts";
-import { groupsOf } from "../stats/agreement/estimate.ts";
 import { mean } from "../stats/moments.ts";
+import { groupsOf } from "../util/lists.ts";
 import { orderOf, reasonOf, repeatOf } from "./grades.ts";
 import type { Item } from "./items.ts";
 import { isSettlement, raterKey, raterOf } from "./labels.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { toLabel } from "../scorers/judge/values.ts";
-import { groupsOf } from "../stats/agreement/estimate.ts";
 import { InputError, unknownName } from "../util/errors.ts";
 import { exists } from "../util/files.ts";
-import { jsonLines } from "../util/rows.ts";
+import { groupsOf } from "../util/lists.ts";
+import { isJsonLines, jsonLines } from "../util/rows.ts";
 import { DAY_MS, timestamp } from "../util/value_schemas.ts";
 import { folded } from "../util/words.ts";
 import { cell, type GradeRow, gradeRows, type Table, tableOf, withItemIds } from "./tables.ts";
@@ -53,11 +53,9 @@ export type Label = z.output<typeof labelSchema>;
 /** Whose a label is, and on what. */
 export type LabelOwner = Pick<Label, "rater" | "source" | "criterion" | "settles">;
 
-export const JSON_LINES = /\.(jsonl|ndjson)$/i;
-
 /** The rows of a labels file. Labels are only ever added, so both sides of a merge conflict count. */
 export function labelTable(source: string | readonly object[]): Table {
-  if (typeof source !== "string" || !JSON_LINES.test(source)) return tableOf(source, "labels");
+  if (typeof source !== "string" || !isJsonLines(source)) return tableOf(source, "labels");
   return { file: source, rows: [...jsonLines(source, { keepBothSides: true })] };
 }
 

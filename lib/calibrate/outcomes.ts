@@ -1,9 +1,10 @@
 // Judges reduced to one outcome a labelled item, so that two of them can be compared item by item.
-import { groupsOf, type Interval } from "../stats/agreement/estimate.ts";
 import { normalQuantile } from "../stats/distributions.ts";
+import type { Interval } from "../stats/estimate.ts";
 import { sumOf } from "../stats/moments.ts";
 import { signFlipTest } from "../stats/paired.ts";
 import { InputError } from "../util/errors.ts";
+import { groupsOf } from "../util/lists.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Part } from "./items.ts";
 import { isTied } from "./join.ts";
@@ -13,7 +14,7 @@ import { alignScales, type PassMarks } from "./scales.ts";
 import type { Tables } from "./tables.ts";
 
 /** What a judge made of one labelled item. */
-export interface Outcome {
+export interface ItemOutcome {
   item_id: string;
   case_id: string;
   part: Part;
@@ -49,7 +50,7 @@ export interface AccuracyChange {
 }
 
 /** The outcomes of one judge's grades. Items with tied labels have none. */
-export function outcomesOf(tables: Tables, marks: PassMarks): Outcome[] {
+export function outcomesOf(tables: Tables, marks: PassMarks): ItemOutcome[] {
   const aligned = alignScales(tables, marks), { scale } = aligned;
   const passFrom = scale.pass_from?.label;
   if (passFrom === undefined) throw new InputError("the scale has no pass mark: set one with --pass-at");
@@ -61,29 +62,29 @@ export function outcomesOf(tables: Tables, marks: PassMarks): Outcome[] {
 }
 
 /** The outcomes in one part of the labels, which must have both passes and fails. */
-export function inPart(outcomes: readonly Outcome[], part: Part): Outcome[] {
+export function inPart(outcomes: readonly ItemOutcome[], part: Part): ItemOutcome[] {
   const chosen = outcomes.filter((outcome) => outcome.part === part);
   requireBothLabels(chosen, part);
   return chosen;
 }
 
-export function hasBothLabels(outcomes: readonly Outcome[]): boolean {
+export function hasBothLabels(outcomes: readonly ItemOutcome[]): boolean {
   return new Set(outcomes.map(({ should_pass }) => should_pass)).size === 2;
 }
 
 /** Too few labels for the work that was asked for. A notebook shows it as a step still to do. */
 export class TooFewLabels extends InputError {}
 
-function requireBothLabels(outcomes: readonly Outcome[], part: Part): void {
+function requireBothLabels(outcomes: readonly ItemOutcome[], part: Part): void {
   if (hasBothLabels(outcomes)) return;
   throw new TooFewLabels(`the ${part} part of the labels needs both passes and fails: label more outputs`);
 }
 
-export function isCorrect({ passed, should_pass }: Outcome): boolean {
+export function isCorrect({ passed, should_pass }: ItemOutcome): boolean {
   return passed === should_pass;
 }
 
-export function accuracyOf(outcomes: readonly Outcome[]): Accuracy {
+export function accuracyOf(outcomes: readonly ItemOutcome[]): Accuracy {
   const [tpr, tnr] = [true, false].map((label) => {
     const same = outcomes.filter(({ should_pass }) => should_pass === label);
     return same.filter(isCorrect).length / same.length;
@@ -92,7 +93,7 @@ export function accuracyOf(outcomes: readonly Outcome[]): Accuracy {
 }
 
 /** Compares two judges on the test part of the labels, on the items that both were asked about. */
-export function compareOnTestPart(first: readonly Outcome[], second: readonly Outcome[]): AccuracyChange {
+export function compareOnTestPart(first: readonly ItemOutcome[], second: readonly ItemOutcome[]): AccuracyChange {
   const seconds = new Map(second.map((outcome) => [outcome.item_id, outcome]));
   const before = inPart(first.filter((one) => seconds.get(one.item_id)?.should_pass === one.should_pass), "test");
   const after = before.map(({ item_id }) => seconds.get(item_id)!);

@@ -12,6 +12,7 @@ import { seededRandom } from "../stats/random.ts";
 import type { Baseline } from "../store/baseline.ts";
 import { storedRevision } from "../suite/revision.ts";
 import type { Suite } from "../suite/suite.ts";
+import { groupsOf, mapById } from "../util/lists.ts";
 import type { Label } from "./labels.ts";
 import { textColumns } from "./tables.ts";
 
@@ -50,7 +51,7 @@ interface Labellable {
 /** A baseline's samples of the cases that are unchanged since, and that the rubric applies to. */
 export function judgeableCases(suite: Suite, baseline: Baseline | null): { testCase: Case; samples: Sample[] }[] {
   const { rubric } = judgeOf(suite);
-  const stored = new Map(baseline?.cases.map((entry) => [entry.id, entry]));
+  const stored = mapById(baseline?.cases);
   return suite.cases.flatMap((testCase) => {
     const entry = stored.get(testCase.id);
     const applies = entry && sameRevision(entry.revision, storedRevision(suite, testCase)) &&
@@ -66,7 +67,7 @@ export function judgeableCases(suite: Suite, baseline: Baseline | null): { testC
  */
 export function labellingQueue(suite: Suite, baseline: Baseline, { pairwise = false } = {}): LabelTask[] {
   const random = seededRandom(1);
-  const rounds = [...Map.groupBy(labellableInputs(suite, baseline, pairwise), ({ round }) => round).values()];
+  const rounds = groupsOf(labellableInputs(suite, baseline, pairwise), ({ round }) => round);
   const gradeOf = ({ samples }: Labellable) => pairwise ? undefined : samples[0]!.judgement?.passed;
   return rounds.flatMap((round) => proportionalOrder(round, gradeOf, random)).map((one) => taskFor(suite, one));
 }

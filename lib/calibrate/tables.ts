@@ -1,4 +1,4 @@
-import { type Value, valueOf } from "../scorers/judge/values.ts";
+import { parseValue, type Value } from "../scorers/judge/values.ts";
 import { InputError, nearestName, type Place } from "../util/errors.ts";
 import { digest } from "../util/hash.ts";
 import { readRows, type Row } from "../util/rows.ts";
@@ -107,7 +107,7 @@ export function gradeRows(table: Table, columns: readonly string[]): GradeRow[] 
   const entries = itemRows(table);
   const column = findColumn(table, columns);
   return entries.map(({ item_id, fields, place }) => {
-    const value = valueOf(fields[column]);
+    const value = parseValue(fields[column]);
     if (value !== undefined) return { item_id, fields, place, criterion: cell(fields, "criterion"), value };
     throw new InputError(
       `cannot read the ${column} ${JSON.stringify(cell(fields, column).slice(0, 40))}: ` +

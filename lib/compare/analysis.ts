@@ -1,4 +1,5 @@
 import type { ScoreDefinition } from "../core/score.ts";
+import { sortedById } from "../util/lists.ts";
 import { type Breach, breachesOf, hasContracts } from "./contracts.ts";
 import { ALPHA_SHARE } from "./design.ts";
 import type { Evidence, Settings } from "./evidence.ts";
@@ -7,7 +8,7 @@ import { againstMinimum, type Shortfall } from "./minimum.ts";
 import { type PassRateTests, testPassRate } from "./pass_rate.ts";
 import { termsFor } from "./permutation.ts";
 import { type ScoreTests, testScore } from "./score_tests.ts";
-import { alwaysPassed, byId, isPaired, passSeries, type Series } from "./series.ts";
+import { alwaysPassed, isPaired, passSeries, type Series } from "./series.ts";
 import { type Confirmation, confirmWorse } from "./single_cases.ts";
 
 /** Every test, run on the samples so far. The plan reads from it what is still open, and the policy what is settled. */
@@ -24,7 +25,7 @@ export interface Analysis {
 }
 
 export function analyse(evidence: readonly Evidence[], settings: Settings): Analysis {
-  const cases = byId(evidence), checked = passSeries(cases, settings.fixed), paired = checked.filter(isPaired);
+  const cases = sortedById(evidence), checked = passSeries(cases, settings.fixed), paired = checked.filter(isPaired);
   const alpha = alphaAllocation(cases, settings);
   const excused = checked.filter((series) => series.info.critical && !blocksAtOnce(series, settings));
   return {

@@ -1,6 +1,8 @@
 // Turns the result of a test into the figures that are reported.
-import type { Interval } from "../stats/agreement/estimate.ts";
+import { signOf } from "../core/score.ts";
+import type { Interval } from "../stats/estimate.ts";
 import { sumOf } from "../stats/moments.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { around, caseChange, samplesAveraged } from "./estimate.ts";
 import type { Comparison } from "./evidence.ts";
 import { clusteredMean, meanPassRate, meanScore, studentHalfWidth } from "./mean.ts";
@@ -32,7 +34,7 @@ export function comparisonOf(
   { suspectAt, detectable_drop }: { suspectAt: number; detectable_drop: number | null },
 ): Comparison {
   const { scope: { cases }, result } = tested, { noise, isRate, better } = context;
-  const sign = better === "higher" ? -1 : 1, change = sign * result.loss || 0, p = result.p();
+  const sign = -signOf(better), change = sign * result.loss || 0, p = result.p();
   const floor = result.baseline + sign * floorDepth(cases, noise, ({ initial }) => initial);
   const samplingFloor = floorDepth(cases, { ...noise, runShift: 0 }, (series) => samplesAveraged(series, result.look));
   const isSuspect = !isAccepted(result) && p <= suspectAt &&
@@ -90,7 +92,7 @@ function changeIntervals({ scope: { cases }, result }: Tested, { better, isRate,
   );
   const others: Interval = [Math.min(low, these[0]), Math.max(high, these[1])];
   const informative = ([low, high]: Interval): Interval | null => {
-    if (high - low <= 1e-9 * Math.abs(high) || (isRate && low <= -1 && high >= 1)) return null;
+    if (high - low <= ROUNDING * Math.abs(high) || (isRate && low <= -1 && high >= 1)) return null;
     return isRate ? [Math.max(-1, low), Math.min(1, high)] : [low, high];
   };
   return { change_interval: informative(these), population_interval: informative(others) };

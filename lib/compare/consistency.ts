@@ -16,18 +16,23 @@ export interface Consistency {
 
 type Cases = readonly (readonly Sample[])[];
 
+/** The consistency of one system, over its cases with several samples. Null if there are none. */
+export function consistencyOf(cases: Cases): Consistency | null {
+  return compareConsistency(cases, []).baseline;
+}
+
 /** Each side over its cases with several samples. Agreement is counted by pairs, so more samples do not lower it. */
 export function compareConsistency(
   before: Cases,
-  after: Cases = [],
+  after: Cases,
 ): { baseline: Consistency | null; candidate: Consistency | null } {
   const repeated = (cases: Cases) => cases.filter((samples) => samples.length > 1);
   const [baseline, candidate] = [repeated(before), repeated(after)];
   const k = [...baseline, ...candidate].reduce((fewest, samples) => Math.min(fewest, samples.length), LARGEST_K);
-  return { baseline: consistencyOf(baseline, k), candidate: consistencyOf(candidate, k) };
+  return { baseline: consistencyAt(baseline, k), candidate: consistencyAt(candidate, k) };
 }
 
-function consistencyOf(cases: Cases, k: number): Consistency | null {
+function consistencyAt(cases: Cases, k: number): Consistency | null {
   if (cases.length === 0) return null;
   const agreement = (aspect: (sample: Sample) => unknown) =>
     cases.reduce((total, samples) => {

@@ -1,5 +1,5 @@
 // The one estimate of a change, and its interval for these cases.
-import type { Interval } from "../stats/agreement/estimate.ts";
+import type { Interval } from "../stats/estimate.ts";
 import { sumOf } from "../stats/moments.ts";
 import { type Noise, shiftHalfWidth, shiftVariance } from "./noise.ts";
 import { available, meanOfFirst, type Series, varianceOfFirst, varies } from "./series.ts";

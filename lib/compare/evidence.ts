@@ -1,5 +1,5 @@
 import type { Score, ScoreDefinition } from "../core/score.ts";
-import type { Interval } from "../stats/agreement/estimate.ts";
+import type { Interval } from "../stats/estimate.ts";
 
 /** What the decision needs to know of one graded sample. */
 export interface Outcome {

@@ -1,8 +1,9 @@
 // The mean of one run, with the interval for other cases like these.
+import { initialSamples, type RunCase, valuesOf } from "../core/run.ts";
 import { type Sample, scoreValues } from "../core/sample.ts";
-import type { Interval } from "../stats/agreement/estimate.ts";
 import { wilsonInterval } from "../stats/binomial.ts";
 import { tQuantile } from "../stats/distributions.ts";
+import type { Interval } from "../stats/estimate.ts";
 import { meanOfMeans, sum, sumOf } from "../stats/moments.ts";
 
 /** One case's values on one score, one for each initial sample. A pass is 1 and a failure 0. */
@@ -43,6 +44,23 @@ export function meanScore(cases: readonly CaseValues[]): Mean | null {
   const low = all((value) => value >= 0) ? Math.max(0, mean - halfWidth) : mean - halfWidth;
   const high = all((value) => value >= 0 && value <= 1) ? Math.min(1, mean + halfWidth) : mean + halfWidth;
   return { mean, interval: [low, high], cases: scored.length };
+}
+
+/** The mean of a run's cases on one score, with Wilson's interval if each value is a pass or a failure. */
+export function meanOnScore(cases: readonly RunCase[], name: string): Mean | null {
+  const values = cases.map((entry) => ({ group: entry.group, values: valuesOf(entry, name) }));
+  const scores = cases.flatMap(initialSamples).flatMap(({ scores = [] }) => scores)
+    .filter((score) => score.kind !== "check" && score.name === name);
+  const isRate = name === "pass_rate" ||
+    (scores.length > 0 && scores.every(({ value, passed }) => value === Number(passed)));
+  return isRate ? meanPassRate(values) : meanScore(values);
+}
+
+/** The means of the metrics and of the judge's scores, by name. */
+export function scoreMeans(cases: readonly RunCase[]): Record<string, Mean> {
+  const scores = cases.flatMap(initialSamples).flatMap(({ scores = [] }) => scores);
+  const names = new Set(scores.filter(({ kind }) => kind !== "check").map(({ name }) => name));
+  return Object.fromEntries([...names].map((name) => [name, meanOnScore(cases, name)!]));
 }
 
 /** Mean dollars a sample, from each case's samples. Null if any answer's cost is unknown. */

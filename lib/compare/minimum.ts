@@ -1,11 +1,11 @@
-import type { Interval } from "../stats/agreement/estimate.ts";
 import { normalQuantile } from "../stats/distributions.ts";
+import type { Interval } from "../stats/estimate.ts";
 import { sumOf } from "../stats/moments.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { SHORT_BASELINE } from "./design.ts";
 import { around, halfWidth, samplesAveraged, varianceOfSurprise } from "./estimate.ts";
 import type { Settings } from "./evidence.ts";
 import { noiseOf, shiftVariance } from "./noise.ts";
-import { ROUNDING } from "./sequential.ts";
 import { available, isPaired, meanOfFirst, type Series, varianceOfFirst, varies } from "./series.ts";
 
 /** A pass rate that is estimated to be under `min_pass_rate`. */

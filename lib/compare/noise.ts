@@ -1,6 +1,7 @@
 // How much an unchanged system varies: by sampling, by whole runs, and by groups of cases that move together.
 import { normalCdf, tQuantile } from "../stats/distributions.ts";
 import { sampleVariance, sum, sumOf } from "../stats/moments.ts";
+import { groupsOf } from "../util/lists.ts";
 import { LONG_BASELINE_RUNS } from "./design.ts";
 import { isBinary, meanOfFirst, runsOf, runsOfCase, type Series, varianceOfFirst, varies } from "./series.ts";
 
@@ -125,7 +126,7 @@ function runShiftOf(
 /** Kish's design effect, from the residuals that remain once each case's and each sample number's mean is taken out. */
 function designEffect(cases: readonly Series[]): number {
   if (cases.every(({ info }) => info.group === undefined)) return 1;
-  const groups = [...Map.groupBy(cases.keys(), (index) => cases[index]!.info.group ?? index).values()];
+  const groups = groupsOf(cases.keys(), (index) => cases[index]!.info.group ?? index);
   let together = 0, apart = 0;
   for (const side of ["baseline", "candidate"] as const) {
     const means = cases.map((series) => meanOfFirst(series[side]));

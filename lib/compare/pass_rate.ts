@@ -1,5 +1,6 @@
 // The tests of the pass rate: for the suite, for each slice, and for single cases.
 import { signFlipTest } from "../stats/paired.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { designFor, LARGE_LOSS_CASES, SLICES_ACROSS_CASES } from "./design.ts";
 import { caseChange, samplesRead } from "./estimate.ts";
 import type { Settings } from "./evidence.ts";
@@ -8,7 +9,7 @@ import { noiseOf } from "./noise.ts";
 import { excessOf, termsFor, testOf } from "./permutation.ts";
 import type { Scope } from "./scopes.ts";
 import { type ScoreTests, testScopes } from "./score_tests.ts";
-import { type LookResult, lossTerms, ROUNDING, type ScoreContext } from "./sequential.ts";
+import { type LookResult, lossTerms, type ScoreContext } from "./sequential.ts";
 import type { Series } from "./series.ts";
 import { type Confirmation, confirmMoves, LEAST_TO_CONFIRM } from "./single_cases.ts";
 

@@ -1,7 +1,8 @@
 // The stratified permutation test, with each case as a stratum. On passes and failures it is the exact
 // Cochran-Mantel-Haenszel test, and with one sample a side the exact McNemar test.
-import type { ScoreDefinition } from "../core/score.ts";
+import { type ScoreDefinition, signOf } from "../core/score.ts";
 import { sum, sumOf } from "../stats/moments.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { logChoose } from "../stats/special.ts";
 import { subsetSums } from "../stats/subset_sums.ts";
 import { type Discrete, sumTail } from "../stats/sum_tail.ts";
@@ -28,7 +29,7 @@ export interface Distribution extends Discrete {
 }
 
 /** The terms of one mixed case, on its first `samples` candidate values. Higher is worse in each. */
-export interface Terms {
+export interface CaseTerms {
   /** The candidate's total. For a check, the number of its failures. */
   total: Term;
   /** The same less its mean, in a unit that all cases share. */
@@ -39,11 +40,11 @@ export interface Terms {
   newFailures: Term;
 }
 
-export type TermsOf = (series: Series, samples: number) => Terms;
+export type TermsOf = (series: Series, samples: number) => CaseTerms;
 
 /** Works out the terms of these cases on demand. Cases with the same values share their distributions. */
 export function termsFor(cases: readonly Series[], better: ScoreDefinition["better"] = "higher"): TermsOf {
-  const sign = better === "higher" ? -1 : 1;
+  const sign = -signOf(better);
   const mixed = cases.filter((series) => series.mixed);
   const typicalRange = Math.sqrt(sumOf(mixed, (series) => rangeOf(series) ** 2) / mixed.length);
   const known = new Map<string | number, ReturnType<typeof permuted>>();
@@ -78,7 +79,7 @@ function pooledKey(baseline: readonly number[], read: readonly number[], initial
 function permuted(
   bothSides: readonly number[],
   { initial, samples, sign, typicalRange }: Record<"initial" | "samples" | "sign" | "typicalRange", number>,
-): (candidate: readonly number[]) => Terms {
+): (candidate: readonly number[]) => CaseTerms {
   const pooled = bothSides.map((value) => sign * value).sort((a, b) => a - b);
   const least = pooled[0]!, range = pooled.at(-1)! - least, before = pooled.length - samples;
   const step = new Set(pooled).size === 2 ? range : range / STEPS;
@@ -105,7 +106,7 @@ function permuted(
     const loss = (total - expected) * step * (1 / samples + 1 / before) / typicalRange;
     return Math.sign(loss) * Math.round(STEPS * Math.abs(loss) ** EXPONENT);
   });
-  const byTotal: Terms[] = [];
+  const byTotal: CaseTerms[] = [];
   return (candidate) => {
     const observed = sumOf(candidate, (value) => rounded(sign * value));
     return byTotal[observed] ??= {
@@ -150,7 +151,7 @@ export function testOf(terms: readonly Term[]): Test {
     chances: chances.toReversed(),
   });
   return {
-    z: variance > 1e-9 ? sumOf(terms, excessOf) / Math.sqrt(variance) : 0,
+    z: variance > ROUNDING ? sumOf(terms, excessOf) / Math.sqrt(variance) : 0,
     pHigh: () => sumTail(counts, observed),
     pLow: () => sumTail(new Map([...counts].map(([one, count]) => [mirrored(one), count])), -observed),
   };

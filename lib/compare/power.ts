@@ -2,6 +2,7 @@
 // alone, so that a preview and the gates that follow it state the same figure.
 import { normalCdf, normalQuantile } from "../stats/distributions.ts";
 import { sumOf } from "../stats/moments.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { least } from "../stats/search.ts";
 import { logChoose } from "../stats/special.ts";
 import { LONG_BASELINE_RUNS, POWER } from "./design.ts";
@@ -53,7 +54,7 @@ export function ratePower(scope: Scope, options: PowerOptions): { rate: number; 
     const { z, sampling, step } = look, floor = depthOf({ sampling, shifts });
     // Failures come whole, so each threshold is corrected for continuity.
     const byTest = Math.max(z * testError(look, lost) + step / 2, largestShift({ sampling, shifts: suspected }, noise));
-    const byRule = (Math.floor(Math.max(reviewAt, floor) / step + 1e-9) + 0.5) * step;
+    const byRule = (Math.floor(Math.max(reviewAt, floor) / step + ROUNDING) + 0.5) * step;
     return exceeds(look, lost, Math.min(byTest, byRule));
   };
   const power = (drop: number) => {

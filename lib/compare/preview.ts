@@ -1,13 +1,14 @@
 // What a baseline alone says of the gates to come.
 import { sumOf } from "../stats/moments.ts";
 import { least } from "../stats/search.ts";
+import { sortedById } from "../util/lists.ts";
 import { alphaAllocation } from "./analysis.ts";
 import { designFor, POWER } from "./design.ts";
 import type { Evidence, Settings } from "./evidence.ts";
 import { floorDepth, noiseOf, type NoiseOptions } from "./noise.ts";
 import { detectableRateDrop, type PowerOptions, ratePower } from "./power.ts";
 import { type Scope, scopesOf } from "./scopes.ts";
-import { alwaysPassed, byId, meanOfFirst, passSeries, type Series } from "./series.ts";
+import { alwaysPassed, meanOfFirst, passSeries, type Series } from "./series.ts";
 
 /** The figures of a suite or slice. All are null where it has no baseline. */
 export interface ScopePreview {
@@ -40,7 +41,7 @@ export function previewPassRate(
 
 /** The scopes of the pass rate, from the cases that have a baseline, and how a gate would sample each. */
 function previewScopes(evidence: readonly Evidence[], settings: Settings, noiseOptions?: NoiseOptions) {
-  const withoutCandidate = byId(evidence).map((one) => ({ ...one, candidate: [] }));
+  const withoutCandidate = sortedById(evidence).map((one) => ({ ...one, candidate: [] }));
   const cases = passSeries(withoutCandidate, settings.fixed).filter(({ baseline }) => baseline.length > 0);
   const noise = noiseOf(cases, noiseOptions), { looks } = designFor(noise.runs);
   const byCase = new Map<Series, Evidence>(cases.map((series) => [series, series.info]));

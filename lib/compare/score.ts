@@ -1,11 +1,12 @@
 import type { ScoreDefinition } from "../core/score.ts";
+import { sortedById } from "../util/lists.ts";
 import { comparisonOf, NO_COMPARISON } from "./comparison.ts";
 import type { ScoreComparison } from "./evidence.ts";
 import type { NoiseOptions } from "./noise.ts";
 import { detectableShift } from "./power.ts";
 import { suspectLevel } from "./scopes.ts";
 import { type ScoreTests, type Tested, testScore } from "./score_tests.ts";
-import { byId, isPaired, type Series, seriesOf } from "./series.ts";
+import { isPaired, type Series, seriesOf } from "./series.ts";
 
 /** One case's values on one score, in sample order. The candidate's are its initial samples. */
 export interface PairedValues {
@@ -24,7 +25,7 @@ export function compareScore(
   definition: ScoreDefinition,
   { alpha, cautious }: { alpha: number } & NoiseOptions,
 ): ScoreComparison {
-  const paired = byId(cases).map(({ id, tags = [], group, baseline_per_run = 1, baseline, candidate }) => {
+  const paired = sortedById(cases).map(({ id, tags = [], group, baseline_per_run = 1, baseline, candidate }) => {
     const initial = candidate.length;
     return seriesOf({ id, tags, group, baseline_per_run }, { baseline, candidate, initial, limit: initial });
   }).filter(isPaired);

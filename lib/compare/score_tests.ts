@@ -1,9 +1,10 @@
 import type { ScoreDefinition } from "../core/score.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { LARGE_LOSS_CASES, SHORT_BASELINE } from "./design.ts";
 import { noiseOf, type NoiseOptions } from "./noise.ts";
 import { termsFor } from "./permutation.ts";
 import { type Scope, scopesOf } from "./scopes.ts";
-import { ROUNDING, type ScoreContext, type SequentialResult, sequentialTest } from "./sequential.ts";
+import { type ScoreContext, type SequentialResult, sequentialTest } from "./sequential.ts";
 import type { Series } from "./series.ts";
 
 export interface Tested {

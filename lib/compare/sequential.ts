@@ -1,6 +1,7 @@
 // The group sequential test of one score on one scope.
-import type { Interval } from "../stats/agreement/estimate.ts";
+import { signOf } from "../core/score.ts";
 import { normalCdf } from "../stats/distributions.ts";
+import type { Interval } from "../stats/estimate.ts";
 import { sumOf } from "../stats/moments.ts";
 import { GAIN_SHARE, type Look } from "./design.ts";
 import { around, changeOf, halfWidth, samplesRead } from "./estimate.ts";
@@ -10,9 +11,6 @@ import { type Term, type TermsOf, testOf } from "./permutation.ts";
 import { couldBeRunShift } from "./run_shift.ts";
 import type { Scope } from "./scopes.ts";
 import { meanOfFirst, type Series } from "./series.ts";
-
-/** Allows for rounding errors where a loss is set against a threshold that it may equal. */
-export const ROUNDING = 1e-9;
 
 /** Where the test has proven a change's sign and no more, its interval ends at this share of the estimate. */
 const NEAR_END = 0.1;
@@ -89,7 +87,7 @@ export function lossTerms(cases: readonly Series[], look: number, termsOf: Terms
 
 function lookAt({ cases }: Scope, context: ScoreContext, { look, alpha }: { look: number; alpha: number }): LookResult {
   const { noise, better, isRate } = context;
-  const change = changeOf(cases, look, noise), loss = better === "higher" ? -change.value : change.value;
+  const change = changeOf(cases, look, noise), loss = -signOf(better) * change.value;
   const test = testOf(lossTerms(cases, look, context.termsOf));
   // Where k cases move as one, the test hears the same thing k times.
   const adjusted = (p: number) => p ** (1 / noise.designEffect);

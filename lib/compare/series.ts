@@ -1,6 +1,5 @@
 import { median } from "simple-statistics";
 import { sumOf } from "../stats/moments.ts";
-import { inOrderOf } from "../util/words.ts";
 import type { Evidence, Outcome } from "./evidence.ts";
 
 /** What every comparison needs to know of a case. */
@@ -41,10 +40,6 @@ export function passSeries(cases: readonly Evidence[], fixed: boolean): Series<E
   return cases.filter(({ baseline, candidate }) => (baseline[0] ?? candidate[0])?.passed !== null)
     .map((evidence) => seriesFrom(evidence, ({ passed }) => Number(passed), fixed));
 }
-
-/** In order of id, so that not even a rounding error depends on the order given. */
-export const byId = <Case extends { id: string }>(cases: readonly Case[]): Case[] =>
-  cases.toSorted(inOrderOf(({ id }) => id));
 
 export const isPaired = ({ baseline, initial }: Series): boolean => baseline.length > 0 && initial > 0;
 

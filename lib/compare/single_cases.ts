@@ -1,5 +1,6 @@
 // Which single cases moved, by Fisher's exact test on each.
 import { sumOf } from "../stats/moments.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { least } from "../stats/search.ts";
 import { MOST_SAMPLES } from "./design.ts";
 import type { Direction } from "./evidence.ts";
@@ -46,7 +47,7 @@ export function confirmMoves(
     meanOfFirst(series.candidate, available(series, samples)) - meanOfFirst(series.baseline);
   const fell = (series: Series) => move(series, 1) < 0;
   const moveOnwards = (series: Series, samples: number) => (fell(series) ? -1 : 1) * move(series, samples);
-  const contradicts = (series: Series, samples: number) => moveOnwards(series, samples) >= MOVE_TO_FOLLOW - 1e-9;
+  const contradicts = (series: Series, samples: number) => moveOnwards(series, samples) >= MOVE_TO_FOLLOW - ROUNDING;
   const isSameWay = (series: Series) => direction === (fell(series) ? "worse" : "better");
   const weightedP = (series: Series, samples: number) =>
     midP(termsOf(series, samples).total, fell(series)) / (isSameWay(series) ? SAME_WAY_WEIGHT : 1);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { answerSchema } from "./answer.ts";
 import { judgementSchema } from "./judgement.ts";
-import { scoreSchema } from "./score.ts";
+import { type ScoreDefinition, scoreSchema, signOf } from "./score.ts";
 
 /** An answer with what the checks and judges made of it. */
 export const sampleSchema = answerSchema.extend({
@@ -31,6 +31,11 @@ export function scoreValue(sample: Sample, name: string): number | undefined {
   if (name === "cost") return sample.cost_usd;
   if (name === "latency") return sample.latency_ms;
   return sample.scores?.find((score) => score.kind !== "check" && score.name === name)?.value;
+}
+
+/** A sample's value on a score, with the sign that makes higher better. NaN where it has none. */
+export function signedValue(sample: Sample, { name, better }: ScoreDefinition): number {
+  return signOf(better) * (scoreValue(sample, name) ?? NaN);
 }
 
 /** The values that some samples have on one score. */

@@ -27,6 +27,12 @@ export interface ScoreDefinition {
   tolerance: number;
 }
 
+/** The pass rate as a score, for code that treats it like any other. */
+export const PASS_RATE: ScoreDefinition = { name: "pass_rate", better: "higher", tolerance: 0 };
+
+/** The judge's score, where no policy gives it a tolerance. */
+export const JUDGE_SCORE: ScoreDefinition = { name: "judge", better: "higher", tolerance: 0 };
+
 export function checkScore(name: string, passed: boolean, reason: string): Score {
   return { name, kind: "check", value: Number(passed), passed, reason };
 }
@@ -34,4 +40,14 @@ export function checkScore(name: string, passed: boolean, reason: string): Score
 /** Multiplied by this, a score's better values are the greater ones. */
 export function signOf(better: "higher" | "lower"): 1 | -1 {
   return better === "higher" ? 1 : -1;
+}
+
+/** The name of the score that a judge gives on one criterion. */
+export function criterionScoreName(criterion: string): string {
+  return `judge.${criterion}`;
+}
+
+/** The criterion that a score is of. Undefined for any other score. */
+export function criterionOf(scoreName: string): string | undefined {
+  return /^judge\.(.+)/.exec(scoreName)?.[1];
 }

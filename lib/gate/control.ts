@@ -1,7 +1,6 @@
 // The live control: the baseline's own prompt, asked again today. It tells a worse prompt from a provider that moved.
 import type { Settings } from "../compare/evidence.ts";
-import { type Sample, scoreValue } from "../core/sample.ts";
-import { signOf } from "../core/score.ts";
+import { type Sample, signedValue } from "../core/sample.ts";
 import { Runner } from "../run/runner.ts";
 import type { Sampler } from "../sampling/sampler.ts";
 import { mean, sumOf } from "../stats/moments.ts";
@@ -129,10 +128,10 @@ function* steps(falls: readonly Fall[]): Generator<{ batch: Fall[]; run: number 
 function fallOf(paired: PairedCase, { scores = [] }: Settings): Fall | undefined {
   if (paired.baseline.length === 0 || paired.candidate.length === 0) return undefined;
   const byChecks = ({ passed, valid_tool_calls }: Sample) => passed !== false && valid_tool_calls !== false;
-  const byMetrics = scores.flatMap(({ name, better, tolerance }) => {
-    const signedScore = (sample: Sample) => signOf(better) * (scoreValue(sample, name) ?? NaN);
+  const byMetrics = scores.flatMap((score) => {
+    const signedScore = (sample: Sample) => signedValue(sample, score);
     const [before, after] = [mean(paired.baseline.map(signedScore)), mean(paired.candidate.map(signedScore))];
-    const fell = before - after > tolerance * Math.abs(before);
+    const fell = before - after > score.tolerance * Math.abs(before);
     return fell ? [(sample: Sample) => signedScore(sample) > (before + after) / 2] : [];
   });
   return [byChecks, ...byMetrics].map((isGood) => ({ paired, isGood }))

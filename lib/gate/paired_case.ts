@@ -10,6 +10,7 @@ import { withStore } from "../store/store.ts";
 import { storedRevision } from "../suite/revision.ts";
 import { scoreDefinitions } from "../suite/scores.ts";
 import { isCritical, riskOf, samplesPerRun, type Suite } from "../suite/suite.ts";
+import { mapById } from "../util/lists.ts";
 
 /** The slice under which held-out cases are totalled. */
 const HELD_OUT = "held-out";
@@ -52,7 +53,7 @@ async function pairEach(
   { leastSamples, embeddings }: { leastSamples: number; embeddings: Embeddings },
 ): Promise<PairedCase[]> {
   const graders = await gradersFor(suite, cases);
-  const entries = new Map(baseline?.cases.map((entry) => [entry.id, entry]));
+  const entries = mapById(baseline?.cases);
   const paired: PairedCase[] = [];
   for (const [index, testCase] of cases.entries()) {
     const grader = graders[index]!;

@@ -1,4 +1,4 @@
-import { compareConsistency, type Consistency } from "../compare/consistency.ts";
+import { type Consistency, consistencyOf } from "../compare/consistency.ts";
 import type { Comparison, Evidence, Settings } from "../compare/evidence.ts";
 import { meanCost } from "../compare/mean.ts";
 import { compareScore } from "../compare/score.ts";
@@ -73,7 +73,7 @@ export function previewGate(suite: Suite, baseline: Baseline | null, options: Ga
       scores: Object.fromEntries(
         settings.scores?.map((score) => [score.name, previewScore(cases, score, settings)]) ?? [],
       ),
-      consistency: compareConsistency(checked.map((one) => one.baseline)).baseline,
+      consistency: consistencyOf(checked.map((one) => one.baseline)),
       never_pass: ids(({ grader, baseline }) => grader.hasChecks && baseline.length > 0 && passesIn(baseline) === 0),
       ungated: ids((one) => !isScored(one)),
       critical_failures: ids(({ critical, baseline }) => critical && passesIn(baseline) < baseline.length),

@@ -5,7 +5,7 @@ import type { Sampler } from "../sampling/sampler.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Tier } from "../suite/tiers.ts";
 import { terminalFolder } from "../util/invocation.ts";
-import { inOrderOf } from "../util/words.ts";
+import { inOrderOf } from "../util/lists.ts";
 import type { Change } from "./identity.ts";
 import { isUnpaired, type PairedCase } from "./paired_case.ts";
 

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { passRate } from "../core/sample.ts";
-import { type Estimate, proportion } from "../stats/agreement/estimate.ts";
 import { wilsonInterval } from "../stats/binomial.ts";
+import type { Estimate } from "../stats/estimate.ts";
+import { proportion } from "../stats/estimate.ts";
 import { sumOf } from "../stats/moments.ts";
 import type { Baseline } from "../store/baseline.ts";
 import type { Suite } from "../suite/suite.ts";

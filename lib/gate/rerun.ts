@@ -2,12 +2,13 @@
 import { join } from "node:path";
 import { passesIn } from "../core/sample.ts";
 import { projectFiles } from "../run/project_files.ts";
-import { listRuns, loadRun } from "../store/history.ts";
+import { listRuns } from "../store/history.ts";
 import type { Store } from "../store/store.ts";
 import { CODE } from "../systems/code/visible.ts";
 import { openSystem } from "../systems/open.ts";
 import { git } from "../util/git.ts";
 import { digest } from "../util/hash.ts";
+import { loadGateResult } from "./history.ts";
 import type { GateResult } from "./result.ts";
 import type { GateOptions, Setup } from "./setup.ts";
 
@@ -70,7 +71,7 @@ export function earlierRegression(
     .filter((run) => run.kind === "gate" && run.tier === tier.name && run.verdict !== "infra").slice(-RECENT);
   if (!decided.some(({ verdict }) => verdict === "regression")) return undefined;
   for (const { run_id } of decided.toReversed()) {
-    const result = loadRun(store, run_id) as GateResult;
+    const result = loadGateResult(store, run_id)!;
     if (result.inputs_digest !== inputs && result.inputs_digest_after !== inputs) continue;
     if (result.verdict !== "regression") return undefined;
     const note = { kind: "repeated" as const, figures: { run_id, started_at: result.started_at } };

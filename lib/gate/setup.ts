@@ -1,5 +1,4 @@
 import type { Settings } from "../compare/evidence.ts";
-import type { Case } from "../core/case.ts";
 import { identityOf } from "../run/describe.ts";
 import { withLimits } from "../sampling/budget.ts";
 import type { RunOptions } from "../sampling/options.ts";
@@ -9,7 +8,7 @@ import type { Budget } from "../suite/schema.ts";
 import type { Suite } from "../suite/suite.ts";
 import { casesOf, type Tier, tierOf } from "../suite/tiers.ts";
 import { openSystem } from "../systems/open.ts";
-import type { Request, System } from "../systems/system.ts";
+import type { System } from "../systems/system.ts";
 import { InputError, requireCounts } from "../util/errors.ts";
 import type { Finding } from "./findings.ts";
 import { type Change, identityChanges, isBaselineVersion } from "./identity.ts";
@@ -76,7 +75,7 @@ export async function withSetup<T>(
   const selected = casesOf(suite, tier);
   if (selected.length === 0) throw new InputError(`tier ${tier.name} selects no case`, suite);
   const cases = await pairCases(suite, selected, baseline, { ...options, samples: options.samples ?? tier.samples });
-  const opened = await openForRun(suite, tier, options.store);
+  const opened = await openSystem(suite, tier.rung, options.store);
   try {
     const changes = (baseline ? identityChanges(baseline.identity, identityOf(suite, opened, tier)) : [])
       .filter((change) => change.of !== "judge" || tier.judges !== 0);
@@ -116,11 +115,4 @@ export async function withSetup<T>(
   } finally {
     await opened.close?.();
   }
-}
-
-/** Opens a suite's system so that it makes each case's request once, for the cache's key, the call and the report. */
-export async function openForRun(suite: Suite, { rung }: Tier, store?: string | Store): Promise<System> {
-  const system = await openSystem(suite, rung, store);
-  const requests = new Map<Case, Request>();
-  return { ...system, request: (testCase) => requests.getOrInsertComputed(testCase, () => system.request(testCase)) };
 }

@@ -1,7 +1,7 @@
 // A cache key cannot see an alias that moved or a service that was deployed again.
 import type { Settings } from "../compare/evidence.ts";
-import { type Sample, scoreValue } from "../core/sample.ts";
-import { signOf } from "../core/score.ts";
+import { type Sample, signedValue } from "../core/sample.ts";
+import { PASS_RATE } from "../core/score.ts";
 import { Runner } from "../run/runner.ts";
 import type { Sampler } from "../sampling/sampler.ts";
 import { judgeSamples } from "../scorers/judge/judge_samples.ts";
@@ -11,6 +11,7 @@ import { binomialTail } from "../stats/binomial.ts";
 import { mean } from "../stats/moments.ts";
 import { seededRandom, shuffled } from "../stats/random.ts";
 import { listRuns } from "../store/history.ts";
+import { groupsOf } from "../util/lists.ts";
 import { DAY_MS } from "../util/value_schemas.ts";
 import type { PairedCase } from "./paired_case.ts";
 import { isCutOff } from "./rules/answers.ts";
@@ -81,7 +82,7 @@ export async function spotCheck(setup: Setup, candidate: Runner, wouldPass: bool
 function choose(cached: readonly PairedCase[], gates: number): PairedCase[] {
   const steady = cached.filter((one) => !hasFailingSample(one));
   if (steady.length < SPOT_CHECKS) return [...steady, ...cached.filter(hasFailingSample)].slice(0, SPOT_CHECKS);
-  const byTags = [...Map.groupBy(steady, ({ tags }) => tags.join()).values()].flat();
+  const byTags = groupsOf(steady, ({ tags }) => tags.join()).flat();
   const startOf = (part: number) => Math.round(part * byTags.length / SPOT_CHECKS);
   return Array.from({ length: SPOT_CHECKS }, (_, part) => {
     const third = shuffled(byTags.slice(startOf(part), startOf(part + 1)), seededRandom(part));
@@ -161,10 +162,9 @@ function chanceOfOutputs(pairs: readonly Pair[], cases: readonly PairedCase[]): 
 /** The chance that so many samples are a case's worst yet, going by how often the cached ones were. */
 function chanceOfScores(pairs: readonly Pair[], cases: readonly PairedCase[], { scores = [] }: Settings): number {
   const isWorst = (sample: Sample, others: readonly Sample[]) =>
-    [{ name: "pass_rate", better: "higher" as const }, ...scores].some(({ name, better }) => {
-      const signedScore = (one: Sample) => signOf(better) * (scoreValue(one, name) ?? NaN);
-      const known = others.map(signedScore).filter((value) => !Number.isNaN(value));
-      return known.length > 0 && !(signedScore(sample) >= Math.min(...known));
+    [PASS_RATE, ...scores].some((score) => {
+      const known = others.map((one) => signedValue(one, score)).filter((value) => !Number.isNaN(value));
+      return known.length > 0 && !(signedValue(sample, score) >= Math.min(...known));
     });
   // Once a case has failed, one more failure is never its worst. Such cases are set against a single sample instead.
   const areSteady = !pairs.some(({ known }) => hasFailingSample(known));

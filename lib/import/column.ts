@@ -4,7 +4,7 @@ import { BUILT_IN_SCORES } from "../core/score.ts";
 import { BY_MODEL } from "../gate/rules/model_grades.ts";
 
 /** A row of recorded outputs, short of its case and number. With no `passed`, score or `error` it is unscored. */
-export interface Row extends Partial<Omit<Answer, "reported">> {
+export interface OutputRow extends Partial<Omit<Answer, "reported">> {
   passed?: boolean;
   reason?: string;
   /** It failed, and only in a model's opinion. */
@@ -19,7 +19,7 @@ export interface ImportedSample {
   testCase: CaseInput & { id: string };
   /** A digest of what its grade means, which must match for two to be compared. Null if nothing checked it. */
   grading: string | null;
-  row: Row;
+  row: OutputRow;
   /** Whether the other tool took the answer from its cache. */
   cached?: boolean;
 }
@@ -63,7 +63,7 @@ export function countsOf({ samples, gradedBy }: Column): Counts {
   return counts;
 }
 
-export function hasScore({ reported_scores = {} }: Row, name: string | undefined): boolean {
+export function hasScore({ reported_scores = {} }: OutputRow, name: string | undefined): boolean {
   return name !== undefined && Object.hasOwn(reported_scores, name);
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import process from "node:process";
 import { Document } from "yaml";
@@ -14,10 +14,10 @@ import { toJsonLines } from "../util/rows.ts";
 import { oneLine, sanitize } from "../util/untrusted_text.ts";
 import type { Fields } from "../util/values.ts";
 import { listNames } from "../util/words.ts";
-import type { Row } from "./column.ts";
+import type { OutputRow } from "./column.ts";
 import { slug } from "./slug.ts";
 
-export type RecordedRow = Row & { case_id: string; sample: number };
+export type RecordedRow = OutputRow & { case_id: string; sample: number };
 
 /** A suite that is about to be written. Without a `system` among its keys, it reads recorded outputs. */
 export interface Draft {
@@ -71,7 +71,8 @@ export function requireAbsent(files: readonly string[], advice: string): void {
  * first, so that an import that fails leaves nothing behind.
  */
 export async function writeDrafts(drafts: readonly Draft[], { name, root, notes, modules = {} }: Destination) {
-  const scratch = temporaryFolder("errorbar-import-");
+  using folder = temporaryFolder("errorbar-import-");
+  const scratch = folder.path;
   const written: string[] = [];
   const write = (path: string, content: string | Iterable<string>) => {
     writeWhole(join(scratch, path), content);
@@ -102,8 +103,6 @@ export async function writeDrafts(drafts: readonly Draft[], { name, root, notes,
     return { suites: suites.map((path) => resolve(root, path)), files };
   } catch (error) {
     throw error instanceof InputError ? new InputError(error.message.replaceAll(`${scratch}/`, "")) : error;
-  } finally {
-    rmSync(scratch, { recursive: true });
   }
 }
 

@@ -1,12 +1,10 @@
-import { extname } from "node:path";
 import { readDocument } from "../util/document.ts";
 import { parseData } from "../util/exact_json.ts";
-import { isTable, jsonLines, readRows } from "../util/rows.ts";
+import { isJsonLines, isTable, jsonLines, readRows } from "../util/rows.ts";
 
 /** Reads what another tool wrote: JSON, YAML, or JSON lines or a table as a list. */
 export function readExport(file: string): unknown {
-  const extension = extname(file).toLowerCase();
-  if (extension === ".jsonl" || extension === ".ndjson") return Array.from(jsonLines(file), (row) => row.value);
+  if (isJsonLines(file)) return Array.from(jsonLines(file), (row) => row.value);
   if (isTable(file)) return readRows(file, ["id", "messages"]).map((row) => row.value);
   return readDocument(file, (text) => {
     // OpenTelemetry's file and console exporters write one object after another.

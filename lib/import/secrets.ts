@@ -22,7 +22,7 @@ export const SECRET_FIELD = new RegExp(
   "i",
 );
 
-/** Keys that their issuers made recognisable. */
+/** The forms of issued keys. It takes in more than `redactor` does, since a mistake here changes no answer's grade. */
 const KEYS = new RegExp(
   [
     String.raw`-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=\\]*(?:-----END [A-Z ]*PRIVATE KEY-----)?`,

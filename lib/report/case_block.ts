@@ -2,7 +2,7 @@
 import { isConversation, transcriptOf } from "../core/conversation.ts";
 import type { RunCase } from "../core/run.ts";
 import { type Sample, scoreValue } from "../core/sample.ts";
-import type { Score } from "../core/score.ts";
+import { criterionOf, type Score } from "../core/score.ts";
 import { excerpt } from "../util/untrusted_text.ts";
 import { asText } from "../util/values.ts";
 import type { CaseBlock } from "./blocks.ts";
@@ -64,12 +64,12 @@ export function contractFault({ valid_tool_calls, valid_structure }: Sample): st
 function reasonsOf(sample: Sample, earlier?: Sample): Field[] {
   const fall = ({ name, value }: Score) => ((earlier && scoreValue(earlier, name)) ?? value) - value;
   const [mark] = (sample.scores ?? [])
-    .filter((score) => score.name.startsWith("judge.") && score.reason && (score.passed === false || fall(score) > 0))
+    .filter((score) => criterionOf(score.name) && score.reason && (score.passed === false || fall(score) > 0))
     .sort((a, b) => fall(b) - fall(a));
   const invalid = sample.valid_tool_calls === false ? "a call names no known tool, or does not fit its schema" : "";
   return [["reason", sample.reason ?? invalid], [
     "judge",
-    mark ? `${mark.name.replace("judge.", "")}: ${mark.reason}` : "",
+    mark ? `${criterionOf(mark.name)}: ${mark.reason}` : "",
   ]];
 }
 

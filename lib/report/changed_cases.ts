@@ -5,6 +5,8 @@ import { passesIn, passRate, type Sample, scoreValue } from "../core/sample.ts";
 import { signOf } from "../core/score.ts";
 import type { CaseResult, GateResult } from "../gate/result.ts";
 import { mean } from "../stats/moments.ts";
+import { ROUNDING } from "../stats/rounding.ts";
+import { mapById } from "../util/lists.ts";
 import type { CaseBlock } from "./blocks.ts";
 import { caseBlock, contractFault } from "./case_block.ts";
 import { scoreFormat } from "./figures.ts";
@@ -74,7 +76,7 @@ function checkChanges(result: GateResult): (detail: CaseResult) => Change | unde
 
 function judgeChanges({ judge, findings }: GateResult): (detail: CaseResult) => Change | undefined {
   const cited = findings.some(({ rule }) => rule === "judge_drop" || rule === "judge_preference");
-  const falls = new Map(judge?.worse.map((fall) => [fall.id, fall]));
+  const falls = mapById(judge?.worse);
   const split = new Set(findings.some(({ rule }) => rule === "judge_disagreement") ? judge?.split : []);
   return ({ id }) => {
     const fall = falls.get(id);
@@ -102,7 +104,9 @@ function metricChanges({ scores = {} }: GateResult): (detail: CaseResult) => Cha
       const loss = (before - mean(now)) * signOf(better);
       const worst = better === "higher" ? Math.min(...now) : Math.max(...now);
       const sample = detail.samples.findIndex((one) => scoreValue(one, name) === worst);
-      if (loss > 1e-9) return { change: `worse on ${name}`, score: name, worse: true, sample, cited: true, size: loss };
+      if (loss > ROUNDING) {
+        return { change: `worse on ${name}`, score: name, worse: true, sample, cited: true, size: loss };
+      }
     }
   };
 }

@@ -1,5 +1,6 @@
 import type { Run } from "../core/run.ts";
-import type { Interval } from "../stats/agreement/estimate.ts";
+import type { Interval } from "../stats/estimate.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { grouped, hundredths, percent } from "../util/words.ts";
 
 export const NONE = "–";
@@ -51,7 +52,7 @@ function rounded(value: number, like: number): string {
   const size = Math.abs(like);
   if (size >= 100) return grouped(value);
   // Rounding error would otherwise show as 0.000000000000000111.
-  return size < 1e-9 ? "0" : value.toFixed(2 - Math.floor(Math.log10(size)));
+  return size < ROUNDING ? "0" : value.toFixed(2 - Math.floor(Math.log10(size)));
 }
 
 /** Which runs a report is of: `Run 12 · 2026-03-04 15:30 UTC · commit 1a2b3c4`. */

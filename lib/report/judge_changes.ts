@@ -1,6 +1,6 @@
 // Reports on changing a judge: two judges side by side, and the search for a better one.
 import type { Accuracy, AccuracyChange, ComparedJudge, JudgePair } from "../calibrate/outcomes.ts";
-import type { Improvement, RankedCandidate } from "../calibrate/race.ts";
+import type { Improvement, RankedCandidate } from "../calibrate/ranking.ts";
 import { grouped, listNames, percent, plural } from "../util/words.ts";
 import { type Block, type Report, section } from "./blocks.ts";
 import { pValue, signed, spread } from "./figures.ts";

@@ -1,6 +1,6 @@
 import { isMeasured } from "../core/finding.ts";
+import { inOrderOf } from "../util/lists.ts";
 import { excerpt, oneLine, sanitize } from "../util/untrusted_text.ts";
-import { inOrderOf } from "../util/words.ts";
 import type { WordedResult } from "./findings/mod.ts";
 import { gateReport } from "./gate.ts";
 import { slicesOf } from "./gate_tables.ts";

@@ -1,4 +1,5 @@
 import type { Mean } from "../compare/mean.ts";
+import { criterionOf } from "../core/score.ts";
 import type { TraceRun } from "../import/mod.ts";
 import type { RunChanges } from "../run/changes.ts";
 import type { MissingSamples, RunResult } from "../run/run_suite.ts";
@@ -87,7 +88,7 @@ function changesText({ run_id, compared, cases }: RunChanges): string {
 
 function scoreTable({ pass_rate, scores, changes }: RunResult): Block {
   // A judge with one criterion would say the same thing twice.
-  const criteria = Object.keys(scores).filter((name) => name.startsWith("judge."));
+  const criteria = Object.keys(scores).filter(criterionOf);
   const means: [string, Mean][] = Object.entries({ ...pass_rate && { pass_rate }, ...scores })
     .filter(([name]) => criteria.length > 1 || !criteria.includes(name));
   const since = changes?.cases.some(({ score }) => score) ? changes : undefined;

@@ -4,6 +4,7 @@ import { scoreValue } from "../core/sample.ts";
 import { signOf } from "../core/score.ts";
 import type { CaseChange } from "../run/changes.ts";
 import type { RunResult } from "../run/run_suite.ts";
+import { mapById } from "../util/lists.ts";
 import { type Block, more, type Section, section } from "./blocks.ts";
 import { caseBlock, hasFailed } from "./case_block.ts";
 import { passCounts, scoreChanges } from "./changed_cases.ts";
@@ -14,7 +15,7 @@ const LONG_EXCERPT = 2000;
 
 /** The cases whose grades changed since the previous run. */
 export function changedCaseSections(run: RunResult, most: number): Section[] {
-  const entries = new Map(run.cases.map((entry) => [entry.id, entry]));
+  const entries = mapById(run.cases);
   return (["worse", "better"] as const).flatMap((direction) => {
     const changes = run.changes?.cases.filter((change) => change.direction === direction) ?? [];
     const title = `${direction === "worse" ? "Worse" : "Better"} than in run ${run.changes?.run_id}`;

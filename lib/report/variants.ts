@@ -1,6 +1,7 @@
 import type { Mean } from "../compare/mean.ts";
 import type { VariantComparison } from "../compare/variants/compare_runs.ts";
 import type { VariantRow } from "../compare/variants/table.ts";
+import { criterionOf } from "../core/score.ts";
 import { clause, dollars, duration, grouped, listNames, percent, plural } from "../util/words.ts";
 import { type Block, list, type Report, section } from "./blocks.ts";
 import { changeFormat, NONE, scoreFormat, scoreLabel, spread } from "./figures.ts";
@@ -75,7 +76,7 @@ function table({ variants, score, best }: VariantComparison): Block {
   const columns: Column[] = [
     ["variant", ({ name }) => name],
     ["cases", ({ cases }) => grouped(cases)],
-    ...[...names].filter((name) => !name.startsWith("judge.")).map((name): Column => [scoreLabel(name), (row) => {
+    ...[...names].filter((name) => !criterionOf(name)).map((name): Column => [scoreLabel(name), (row) => {
       const found = variantMean(row, name);
       return found && spread(found.mean, found.interval, scoreFormat(name));
     }]),

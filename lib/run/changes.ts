@@ -7,9 +7,11 @@ import { valuesOf } from "../core/run.ts";
 import type { Sample } from "../core/sample.ts";
 import type { ScoreDefinition } from "../core/score.ts";
 import { mean } from "../stats/moments.ts";
+import { ROUNDING } from "../stats/rounding.ts";
 import { listRuns, loadRun, readOutline } from "../store/history.ts";
 import type { Store } from "../store/store.ts";
 import { canonical } from "../util/hash.ts";
+import { mapById } from "../util/lists.ts";
 
 const RUNS_SEARCHED = 20;
 /** One-sided, so that a direction agrees with a 95% interval. */
@@ -52,7 +54,7 @@ export function previousRun(store: Store, { suite, cases }: Run): Run | undefine
 
 /** `definitions` are the scores to compare on, the most telling first. */
 export function changesSince(previous: Run, run: Run, definitions: readonly ScoreDefinition[]): RunChanges {
-  const earlier = new Map(previous.cases.map((entry) => [entry.id, entry]));
+  const earlier = mapById(previous.cases);
   const pairs = run.cases.flatMap((now) => {
     const before = earlier.get(now.id);
     const isPaired = before?.samples[0] && now.samples[0] &&
@@ -84,7 +86,7 @@ export function changesSince(previous: Run, run: Run, definitions: readonly Scor
 function changeOf(before: RunCase, now: RunCase, definitions: readonly ScoreDefinition[]): CaseChange | undefined {
   for (const { name, better } of definitions) {
     const [was, is] = [before, now].map((entry) => valuesOf(entry, name)) as [number[], number[]];
-    if (was.length === 0 || is.length === 0 || Math.abs(mean(was) - mean(is)) < 1e-9) continue;
+    if (was.length === 0 || is.length === 0 || Math.abs(mean(was) - mean(is)) < ROUNDING) continue;
     const isBetter = mean(is) > mean(was) === (better === "higher");
     return {
       id: now.id,

@@ -3,6 +3,7 @@ import { inRaceOrder } from "../compare/variants/order.ts";
 import { designOf, race } from "../compare/variants/race.ts";
 import { type RankedScore, rankingOf } from "../compare/variants/table.ts";
 import type { Case } from "../core/case.ts";
+import { JUDGE_SCORE, PASS_RATE } from "../core/score.ts";
 import { BudgetMeter, withLimits } from "../sampling/budget.ts";
 import { Limiters } from "../sampling/limiter.ts";
 import type { RunOptions } from "../sampling/options.ts";
@@ -19,7 +20,7 @@ import { scoreDefinitions } from "../suite/scores.ts";
 import { buildSuite, checksOf, isCritical, type Suite } from "../suite/suite.ts";
 import { casesOf, tierOf } from "../suite/tiers.ts";
 import { variantDefinitions } from "../suite/variants.ts";
-import { InputError, requireCounts } from "../util/errors.ts";
+import { InputError, requireCounts, withContext } from "../util/errors.ts";
 import { Runner } from "./runner.ts";
 import { saveComparison } from "./stored_comparison.ts";
 import { VariantRunner } from "./variant_runner.ts";
@@ -104,7 +105,7 @@ function variantSuites({ definition, folder, file }: Suite): Map<string, Suite> 
     try {
       return [name, buildSuite(own, folder, () => ({ file }))];
     } catch (error) {
-      throw error instanceof InputError ? new InputError(`variant "${name}": ${error.message}`) : error;
+      throw withContext(error, `variant "${name}": `);
     }
   }));
 }
@@ -113,9 +114,9 @@ function variantSuites({ definition, folder, file }: Suite): Map<string, Suite> 
 function scoresOf(suite: Suite): RankedScore[] {
   const hasChecks = suite.cases.some((testCase) => checksOf(suite, testCase).length > 0);
   return [
-    ...hasChecks ? [{ name: "pass_rate", better: "higher" } as const] : [],
+    ...hasChecks ? [PASS_RATE] : [],
     ...scoreDefinitions(suite),
-    ...suite.judge ? [{ name: "judge", better: "higher" } as const] : [],
+    ...suite.judge ? [JUDGE_SCORE] : [],
   ];
 }
 

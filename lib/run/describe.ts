@@ -1,5 +1,5 @@
 // The parts of a Run that do not come from its samples.
-import { isAbsolute, relative } from "node:path";
+import { isAbsolute } from "node:path";
 import type { Case } from "../core/case.ts";
 import type { Identity, Run, RunCase } from "../core/run.ts";
 import { judgeIdentity } from "../suite/judge.ts";
@@ -8,6 +8,7 @@ import { isCritical, riskOf, type Suite } from "../suite/suite.ts";
 import { runsTools, type Tier } from "../suite/tiers.ts";
 import { userIdentity } from "../suite/user.ts";
 import type { System } from "../systems/system.ts";
+import { portablePath } from "../util/files.ts";
 import { currentCommit } from "../util/git.ts";
 
 /** A suite's identity as far as it is known before any call. */
@@ -39,7 +40,7 @@ export function describeCase(
     critical: isCritical(suite, testCase),
     known_failure: Object.hasOwn(suite.known_failures, testCase.id) ? suite.known_failures[testCase.id] : undefined,
     input: testCase.input,
-    images: testCase.images?.map((image) => isAbsolute(image) ? relative(suite.root, image) : image),
+    images: testCase.images?.map((image) => isAbsolute(image) ? portablePath(suite.root, image) : image),
     user_goal: testCase.user_goal,
     context: testCase.context === suite.context ? undefined : testCase.context,
     expected: testCase.expected ?? testCase.expected_json ?? testCase.expected_behavior,

@@ -1,6 +1,7 @@
 // A run's failures, grouped by cause.
 import type { Run, RunCase } from "../core/run.ts";
 import type { Sample } from "../core/sample.ts";
+import { criterionOf } from "../core/score.ts";
 import { mean } from "../stats/moments.ts";
 
 /** Cases that failed in the same way. */
@@ -51,7 +52,7 @@ function failedSample({ samples, baseline_passed = [], baseline_sample }: Compar
 function causeOf(sample: Sample, expected: unknown): Omit<FailureGroup, "cases"> {
   const failed = sample.scores?.filter(({ passed }) => passed === false) ?? [];
   if (sample.passed !== false) {
-    return { cause: "judge", name: failed.find(({ name }) => name.startsWith("judge."))?.name.slice("judge.".length) };
+    return { cause: "judge", name: failed.map(({ name }) => criterionOf(name)).find(Boolean) };
   }
   const name = failed.find(({ kind }) => kind === "check")?.name;
   if (name === "answered") return { cause: "no_answer" };

@@ -1,6 +1,6 @@
 import type { Case } from "../core/case.ts";
 import type { Run } from "../core/run.ts";
-import type { ScoreDefinition } from "../core/score.ts";
+import { JUDGE_SCORE, PASS_RATE } from "../core/score.ts";
 import { withLimits } from "../sampling/budget.ts";
 import type { RunOptions } from "../sampling/options.ts";
 import { totalSpent } from "../sampling/spending.ts";
@@ -85,7 +85,6 @@ export async function runSuite(suite: Suite, options: RunSuiteOptions = {}): Pro
     const run = await withJudge(await runner.toRun("run"), runner, cases);
 
     const definitions = scoreDefinitions(suite, run.cases.flatMap(({ samples }) => samples));
-    const higher = (name: string): ScoreDefinition => ({ name, better: "higher", tolerance: 0 });
     const previous = store && previousRun(store, run);
     const result: RunResult = {
       ...run,
@@ -94,7 +93,7 @@ export async function runSuite(suite: Suite, options: RunSuiteOptions = {}): Pro
       ...spendingOf(runner),
       definitions,
       missing: missingSamples(runner, cases.filter((testCase) => runner.samplesOf(testCase).length < count)),
-      changes: previous && changesSince(previous, run, [higher("pass_rate"), ...definitions, higher("judge")]),
+      changes: previous && changesSince(previous, run, [PASS_RATE, ...definitions, JUDGE_SCORE]),
     };
     return store ? saveRun(store, result, { calls: result.calls }) : result;
   });

@@ -1,5 +1,5 @@
-import { type Mean, meanPassRate, meanScore } from "../compare/mean.ts";
-import { initialSamples, type Run, valuesOf } from "../core/run.ts";
+import { type Mean, meanOnScore, scoreMeans } from "../compare/mean.ts";
+import type { Run } from "../core/run.ts";
 import { type Classification, classificationOf } from "../scorers/metrics/classification.ts";
 
 /** What a run's samples come to. Each mean has its 95% interval, for other cases like these. */
@@ -17,21 +17,11 @@ export interface RunSummary {
 }
 
 export function summarizeRun({ cases }: Pick<Run, "cases">): RunSummary {
-  const on = (name: string) => cases.map((entry) => ({ group: entry.group, values: valuesOf(entry, name) }));
-  const scores = cases.flatMap(initialSamples).flatMap(({ scores = [] }) => scores).filter(({ kind }) =>
-    kind !== "check"
-  );
-  const meanOf = (name: string, own: typeof scores) => {
-    const isPassOrFail = own.every(({ value, passed }) => value === Number(passed));
-    return (isPassOrFail ? meanPassRate : meanScore)(on(name))!;
-  };
   return {
-    pass_rate: meanPassRate(on("pass_rate")),
-    scores: Object.fromEntries(
-      [...Map.groupBy(scores, ({ name }) => name)].map(([name, own]) => [name, meanOf(name, own)]),
-    ),
-    cost: meanScore(on("cost")),
-    latency: meanScore(on("latency")),
+    pass_rate: meanOnScore(cases, "pass_rate"),
+    scores: scoreMeans(cases),
+    cost: meanOnScore(cases, "cost"),
+    latency: meanOnScore(cases, "latency"),
     classification: classificationOf({ cases }),
   };
 }

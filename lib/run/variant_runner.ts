@@ -6,6 +6,7 @@ import { initialSamples, type Run, type RunCase } from "../core/run.ts";
 import type { CaseSamples } from "../scorers/judge/judge_samples.ts";
 import { scoreDefinitions } from "../suite/scores.ts";
 import { samplesPerRun } from "../suite/suite.ts";
+import { mapById } from "../util/lists.ts";
 import { describeCase } from "./describe.ts";
 import type { Runner } from "./runner.ts";
 
@@ -28,7 +29,7 @@ export class VariantRunner implements Entrant {
     readonly runner: Runner,
     readonly settings: { score: RankedScore; samples: number },
   ) {
-    this.#ownCases = new Map(runner.suite.cases.map((testCase) => [testCase.id, testCase]));
+    this.#ownCases = mapById(runner.suite.cases);
   }
 
   /** Asks the system those of the cases that are new to it. */

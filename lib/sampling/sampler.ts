@@ -1,13 +1,14 @@
 import type { Answer } from "../core/answer.ts";
 import { answeredLately, noteAnswered } from "../store/endpoints.ts";
 import type { StoredAnswer } from "../store/samples.ts";
-import { CallError, type System } from "../systems/system.ts";
+import { CallError, sampleName, type System } from "../systems/system.ts";
 import { InputError } from "../util/errors.ts";
 import { BudgetMeter, withinDollars } from "./budget.ts";
 import { Caller } from "./caller.ts";
 import { type Job, KeptSamples } from "./kept_samples.ts";
 import type { SamplerOptions } from "./options.ts";
 import { inPool } from "./pool.ts";
+import { plusCost } from "./spending.ts";
 import { UserSampler } from "./user_sampler.ts";
 
 const LOSSES_IN_A_ROW = 3;
@@ -59,7 +60,7 @@ export class Sampler {
 
   /** What the calls cost, failed ones included. Null once one had no price. */
   get spent_usd(): number | null {
-    return this.#answersCost === null ? null : this.#answersCost + this.#caller.extraDollars;
+    return plusCost(this.#answersCost, this.#caller.extraDollars);
   }
 
   /** Whether a cached answer was served that came from a model which has since been replaced. */
@@ -185,9 +186,7 @@ export class Sampler {
     if (model !== undefined) this.models.add(model);
     // Reading a recorded output is no call.
     if (!this.system.available) this.counts[source]++;
-    if (!this.system.available && source === "calls" && this.#answersCost !== null) {
-      this.#answersCost = cost_usd === undefined ? null : this.#answersCost + cost_usd;
-    }
+    if (!this.system.available && source === "calls") this.#answersCost = plusCost(this.#answersCost, cost_usd);
     if (this.#meter.limits.dollars < Infinity && cost_usd === undefined && output !== "" && !this.kept.replays) {
       const key = /judge|embedding/.test(this.#options.purpose) ? "its price" : "system.price";
       throw new InputError(`a budget in dollars needs the cost of each call to ${this.system.label}: set ${key}`);
@@ -234,5 +233,5 @@ export class Sampler {
 }
 
 function nameOf({ testCase, sample }: Job): string {
-  return `${sample} ${testCase.id}`;
+  return sampleName(testCase, sample);
 }

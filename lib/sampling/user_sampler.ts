@@ -9,7 +9,7 @@ import { digest } from "../util/hash.ts";
 import type { BudgetMeter } from "./budget.ts";
 import { Caller } from "./caller.ts";
 import type { RunOptions } from "./options.ts";
-import { totalSpent } from "./spending.ts";
+import { plusCost, totalSpent } from "./spending.ts";
 
 interface UserSamplerOptions extends Pick<RunOptions, "fresh" | "concurrency" | "retryMs"> {
   store?: Store;
@@ -52,7 +52,7 @@ export class UserSampler {
 
   get spending(): UserSpending {
     const { calls, cached, spent_usd } = this.#answered, { failedCalls, extraDollars } = this.#caller;
-    return { calls: calls + failedCalls, cached, spent_usd: spent_usd === null ? null : spent_usd + extraDollars };
+    return { calls: calls + failedCalls, cached, spent_usd: plusCost(spent_usd, extraDollars) };
   }
 
   /** The user's next turn. It counts against the budget, but a conversation that has begun is never cut short by it. */
@@ -89,9 +89,8 @@ export class UserSampler {
   async #call(turn: Case, sample: number): Promise<Answer> {
     const answer = await this.#caller.call(turn, this.#system.request(turn), sample)
       .catch((error) => Promise.reject(asUserFailure(error)));
-    const { spent_usd } = this.#answered;
     this.#answered.calls++;
-    this.#answered.spent_usd = spent_usd === null || answer.cost_usd === undefined ? null : spent_usd + answer.cost_usd;
+    this.#answered.spent_usd = plusCost(this.#answered.spent_usd, answer.cost_usd);
     return answer;
   }
 }

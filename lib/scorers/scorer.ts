@@ -11,7 +11,7 @@ export interface ScoringContext {
   unanswered?: string;
 }
 
-/** Whatever measures an answer: a check, a metric or the judge. */
+/** Code that measures an answer: a check or a metric. The judge grades a whole run at once: see `judgeSamples`. */
 export interface Scorer {
   /** Changes whenever its scores could, so that a baseline is scored again. Null for the user's own code. */
   revision: string | null;

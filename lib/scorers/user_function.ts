@@ -4,7 +4,7 @@ import type { Case } from "../core/case.ts";
 import { InputError, messageOf } from "../util/errors.ts";
 import type { UserCode } from "../util/user_code/mod.ts";
 
-type UserFunction = (output: string, testCase: Case, answer: Answer) => unknown;
+type GradingFunction = (output: string, testCase: Case, answer: Answer) => unknown;
 
 /** A check's or metric's function, ready to call. */
 export interface LoadedFunction {
@@ -14,14 +14,14 @@ export interface LoadedFunction {
 }
 
 /** What a function's score is called: `f1` for `checks.ts#f1`, for `f1.py` and for `function f1`. */
-export function functionName(given: string | UserFunction): string {
+export function functionName(given: string | GradingFunction): string {
   if (typeof given !== "string") return given.name && given.name !== "function" ? given.name : "score";
   return /#(\w+)$/.exec(given)?.[1] ?? basename(given).replace(/\.\w+$/, "");
 }
 
 /** Loads the user's function. If it throws, it has measured nothing, so the run ends. */
 export async function loadFunction(
-  given: string | UserFunction,
+  given: string | GradingFunction,
   kind: "check" | "score",
   code: UserCode,
 ): Promise<LoadedFunction> {

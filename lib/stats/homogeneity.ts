@@ -3,7 +3,7 @@ import { root } from "./search.ts";
 import type { Discrete } from "./sum_tail.ts";
 
 /** One stratum's total, as its distance from the mean under no effect, and the distribution of that distance. */
-export interface Stratum {
+export interface StratumTotal {
   observed: number;
   distribution: Discrete;
 }
@@ -17,7 +17,7 @@ const LARGEST_EFFECT = 20;
  * An effect θ multiplies the chance of a total x by exp(θx), so for 2 × 2 tables it is the common log odds ratio. `z`
  * is the standardised sum of the totals' squares given their sum, a normal counterpart of Zelen's test of homogeneity.
  */
-export function commonEffect(strata: readonly Stratum[]): { effect: number; z: number } {
+export function commonEffect(strata: readonly StratumTotal[]): { effect: number; z: number } {
   const alike = [...Map.groupBy(strata, ({ distribution }) => distribution)];
   const total = (effect: number, figure: (mean: Expectation) => number) =>
     sumOf(alike, ([distribution, { length }]) => length * figure(tilted(distribution, effect)));

@@ -15,7 +15,12 @@ export function sumOf<T>(items: readonly T[], figure: (item: T) => number): numb
 
 /** The 95th percentile by nearest rank. Null for no values. */
 export function percentile95(values: readonly number[]): number | null {
-  return values.toSorted((a, b) => a - b)[Math.ceil(0.95 * values.length) - 1] ?? null;
+  return values.length > 0 ? nearestRank(Float64Array.from(values).sort(), 0.95) : null;
+}
+
+/** The least of some sorted values that has this share of them at or below it. */
+export function nearestRank(sorted: Float64Array, share: number): number {
+  return sorted[Math.max(1, Math.min(sorted.length, Math.ceil(share * sorted.length))) - 1]!;
 }
 
 /** The mean in which every list that is not empty weighs the same. Null if all are empty. */

@@ -1,5 +1,6 @@
 import { mean, sumOf } from "./moments.ts";
 import { type Random, sumOfDraw } from "./random.ts";
+import { ROUNDING } from "./rounding.ts";
 
 const SHUFFLES = 4000;
 /** Fewer shuffles for huge suites, which a p-value near 0.05 can still bear. */
@@ -25,7 +26,8 @@ export interface SplitUnit {
 export function heldOutShortfall(units: readonly SplitUnit[], random: Random): number {
   const bands = Map.groupBy(units, ({ before }) => before === 1 ? -1 : Math.floor(before * 4)).values().map((band) => {
     const room = 1.05 - mean(band.map((unit) => unit.before));
-    const scoreOf = ({ before, gain }: SplitUnit) => room * gain + (before < 1 && before + gain > 1 - 1e-9 ? 0.5 : 0);
+    const scoreOf = ({ before, gain }: SplitUnit) =>
+      room * gain + (before < 1 && before + gain > 1 - ROUNDING ? 0.5 : 0);
     return {
       scores: band.map(scoreOf),
       held: band.filter((unit) => unit.held_out).length,
@@ -41,7 +43,7 @@ export function heldOutShortfall(units: readonly SplitUnit[], random: Random): n
   let asLow = 1;
   for (let shuffle = 0; shuffle < shuffles; shuffle++) {
     const total = sumOf(bands, ({ scores, held }) => sumOfDraw(scores, held, random));
-    if (total <= observed + 1e-9) asLow++;
+    if (total <= observed + ROUNDING) asLow++;
   }
   return asLow / (shuffles + 1);
 }

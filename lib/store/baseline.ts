@@ -3,7 +3,7 @@ import type { Suite } from "../suite/suite.ts";
 import { tierOf } from "../suite/tiers.ts";
 import { InputError } from "../util/errors.ts";
 import { exists, isDevice, isFile } from "../util/files.ts";
-import { inOrderOf } from "../util/words.ts";
+import { sortedById } from "../util/lists.ts";
 import { BASELINE_VERSION, type Header, readBaselineLines, writeBaselineLines } from "./baseline_file.ts";
 import { type BaselineCase, fromLine, hasSameAnswers, latencyHasMoved, type Line, toLine } from "./baseline_line.ts";
 
@@ -23,14 +23,12 @@ export function storePath(suite: Suite): string {
   return join(suite.root, ".errorbar");
 }
 
-const byId = inOrderOf(({ id }: { id: string }) => id);
-
 /** Reads a baseline's file, of any format version. Null if there is none, which a gate reports as `stale`. */
 export function readBaseline(file: string): Baseline | null {
   if (!exists(file)) return null;
   const { header: { latency_ms, ...header }, lines } = readBaselineLines(file);
   const newer = new Map(latency_ms);
-  const cases = [...lines.values()].sort(byId).map((line) => fromLine(line, newer.get(line.id)));
+  const cases = sortedById([...lines.values()]).map((line) => fromLine(line, newer.get(line.id)));
   return { ...header, version: BASELINE_VERSION, cases };
 }
 
@@ -40,7 +38,7 @@ export function readBaseline(file: string): Baseline | null {
  */
 export function writeBaseline(file: string, { cases, ...header }: Baseline): void {
   const old = previousFile(file);
-  const fresh = cases.toSorted(byId).map(toLine);
+  const fresh = sortedById(cases).map(toLine);
   const unchanged = fresh.filter((line) => old.lines.has(line.id) && hasSameAnswers(line, old.lines.get(line.id)!));
   const kept = new Map(unchanged.map(({ id }) => [id, old.lines.get(id)!]));
 

@@ -11,9 +11,9 @@ import { identitySchema } from "../core/run.ts";
 import { sumOf } from "../stats/moments.ts";
 import { InputError, type Place } from "../util/errors.ts";
 import { digest } from "../util/hash.ts";
+import { inOrderOf } from "../util/lists.ts";
 import { validate } from "../util/validate.ts";
 import { readVersioned, writeVersioned } from "../util/versioned.ts";
-import { inOrderOf } from "../util/words.ts";
 import { latenciesSchema, type Line, lineSchema } from "./baseline_line.ts";
 
 export const BASELINE_FORMAT = "errorbar-baseline";

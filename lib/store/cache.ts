@@ -3,7 +3,7 @@ import type { SampleKey, SampleStore, StoredAnswer } from "./samples.ts";
 import type { Store } from "./store.ts";
 
 /** Answers that arrive together are written together. A killed run loses at most this much of its work. */
-const WRITE_AFTER_MS = 200;
+const WRITE_AFTER_MS = 20;
 const UNFINISHED = "unfinished ";
 const UNFINISHED_KEPT_MS = 24 * 60 * 60 * 1000;
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { answerSchema } from "../core/answer.ts";
 import { exists } from "../util/files.ts";
+import { inOrderOf } from "../util/lists.ts";
 import { checkOutput, versionedKind } from "../util/output_file.ts";
 import { readVersioned, writeVersioned } from "../util/versioned.ts";
-import { inOrderOf } from "../util/words.ts";
 import { MemorySamples, type SampleKey, type StoredAnswer } from "./samples.ts";
 
 const FORMAT = {

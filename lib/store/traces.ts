@@ -7,10 +7,10 @@ import type { Suite } from "../suite/suite.ts";
 import { exists } from "../util/files.ts";
 import { canonical, digest } from "../util/hash.ts";
 import { mapText } from "../util/json.ts";
+import { inOrderOf } from "../util/lists.ts";
 import { checkOutput, versionedKind } from "../util/output_file.ts";
 import { redactor } from "../util/secrets.ts";
 import { readVersioned, writeVersioned } from "../util/versioned.ts";
-import { inOrderOf } from "../util/words.ts";
 
 const entrySchema = z.object({
   case_id: z.string(),

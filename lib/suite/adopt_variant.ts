@@ -1,5 +1,5 @@
-import { readDocument } from "../util/document.ts";
-import { type Edit, editedText, isEditable } from "../util/edit_document.ts";
+import { isDocumentFile, readDocument } from "../util/document.ts";
+import { type Edit, editedText } from "../util/edit_document.ts";
 import { InputError, unknownName } from "../util/errors.ts";
 import { writeWhole } from "../util/files.ts";
 import { fieldsOf, isRecord } from "../util/values.ts";
@@ -18,7 +18,7 @@ export function adoptVariant({ file, definition }: Suite, name: string): string[
   if (!chosen) throw new InputError(unknownName("variant", name, [...variants.keys()]), { file });
   const { variants: listed, matrix: _, ...own } = definition;
   const changes = changesBetween(own, chosen), keys = changes.map(([path]) => path.join("."));
-  if (!isEditable(file)) {
+  if (!file || !isDocumentFile(file)) {
     throw new InputError(`a suite in code cannot be edited for you: copy the variant's ${keys.join(", ")} into it`, {
       file,
     });

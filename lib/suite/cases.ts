@@ -116,3 +116,8 @@ function mistakeIn(key: string, fields: Fields): string | undefined {
   return `${unknownName("key", key, [meant]).replace(/ Valid names.*/, "")} To leave the file as it is, ` +
     `rename it in the suite, as in fields: { ${meant}: ${key} }`;
 }
+
+/** Whether an id is the hash that a case gets for having none, and so tells a reader nothing. */
+export function isHashedId(id: string): boolean {
+  return new RegExp(`^[\\da-f]{${ID_LENGTH}}(-\\d+)?$`).test(id);
+}

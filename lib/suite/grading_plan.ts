@@ -1,7 +1,7 @@
 // Which checks and scores apply to a case.
 import type { Case } from "../core/case.ts";
 import { type Check, checkSchema, withInner } from "../core/check.ts";
-import { InputError } from "../util/errors.ts";
+import { withContext } from "../util/errors.ts";
 import { validate } from "../util/validate.ts";
 import { fillFields } from "./field_values.ts";
 import type { ScoreConfig } from "./scores.ts";
@@ -55,6 +55,6 @@ function validFor({ id }: Case, check: Check): Check {
   try {
     return validate(checkSchema, check);
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`case "${id}" does not fit its check: ${error.message}`) : error;
+    throw withContext(error, `case "${id}" does not fit its check: `);
   }
 }

@@ -1,6 +1,6 @@
 import type { Case } from "../core/case.ts";
 import { asText } from "../util/values.ts";
-import { wordsOf } from "./similar.ts";
+import { wordsOf } from "../util/words.ts";
 import type { Suite } from "./suite.ts";
 
 const PHRASE_WORDS = 3;

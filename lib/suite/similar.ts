@@ -1,5 +1,6 @@
 import { type Case, caseInput } from "../core/case.ts";
 import { asText } from "../util/values.ts";
+import { wordsOf } from "../util/words.ts";
 import type { Suite } from "./suite.ts";
 
 const MIN_SIMILARITY = 0.7;
@@ -12,13 +13,6 @@ const CANDIDATES = 10;
 export interface NearDuplicates {
   cases: [Case, Case];
   similarity: number;
-}
-
-/** Words in lower case. Scripts without spaces count by the character. */
-export function wordsOf(text: string): string[] {
-  return text.normalize("NFKC").toLowerCase().match(
-    /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]+/gu,
-  ) ?? [];
 }
 
 /**

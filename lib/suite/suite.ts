@@ -5,7 +5,7 @@ import { getCallSites } from "node:util";
 import type * as z from "zod";
 import type { Case } from "../core/case.ts";
 import type { Check } from "../core/check.ts";
-import { InputError, type Place } from "../util/errors.ts";
+import { InputError, type Place, withContext } from "../util/errors.ts";
 import { fractionOf } from "../util/hash.ts";
 import { type Locator, validate } from "../util/validate.ts";
 import { type Fields, fieldsOf } from "../util/values.ts";
@@ -110,7 +110,7 @@ function planAt(suite: Suite, testCase: Case, place: () => Place): GradingPlan {
   try {
     return gradingPlan(suite, testCase);
   } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, place()) : error;
+    throw withContext(error, "", place());
   }
 }
 

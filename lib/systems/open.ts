@@ -8,6 +8,7 @@ import { runsTools } from "../suite/tiers.ts";
 import { InputError } from "../util/errors.ts";
 import { upToRepositoryRoot } from "../util/folders.ts";
 import { digest } from "../util/hash.ts";
+import { memoized } from "../util/memo.ts";
 import { envFileSecrets } from "../util/secrets.ts";
 import { withLoop } from "./agent/loop.ts";
 import type { ToolRunner } from "./agent/tool_runner.ts";
@@ -18,8 +19,10 @@ import { hasFurtherTurns } from "./user/dialogue.ts";
 import { withUser } from "./user/simulated.ts";
 
 /** The system that a suite describes. Each kind is loaded when it is used. Close it afterwards. */
-export function openSystem(suite: Suite, rung: Rung, store?: string | Store): Promise<System> {
-  return withNamedFiles(() => openWithTools(suite, rung), suite, store);
+export async function openSystem(suite: Suite, rung: Rung, store?: string | Store): Promise<System> {
+  const system = await withNamedFiles(() => openWithTools(suite, rung), suite, store);
+  // Each case's request is made once, for the cache's key, the call and the report.
+  return { ...system, request: memoized(system.request) };
 }
 
 async function openWithTools(suite: Suite, rung: Rung): Promise<System> {

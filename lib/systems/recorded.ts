@@ -1,10 +1,11 @@
-import { basename, relative, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import * as z from "zod";
 import type { Answer } from "../core/answer.ts";
 import type { Case } from "../core/case.ts";
 import { checksOf, type Suite } from "../suite/suite.ts";
 import { InputError } from "../util/errors.ts";
 import { longIntegersAsText, parseExact } from "../util/exact_json.ts";
+import { portablePath } from "../util/files.ts";
 import { digest } from "../util/hash.ts";
 import { hasCells, readRows, type Row } from "../util/rows.ts";
 import { validate } from "../util/validate.ts";
@@ -31,7 +32,7 @@ export async function recordedSystem(suite: Suite): Promise<System> {
   const bare = (answer: Answer | CallError) =>
     answer instanceof CallError ? answer : { ...answer, transcript: undefined };
   const content = digest([...[...byCase].map(([id, answers]) => digest([id, answers.map(bare)])).sort(), ...runs]);
-  const origin = digest([relative(suite.root, file).replaceAll("\\", "/"), where, runs]);
+  const origin = digest([portablePath(suite.root, file), where, runs]);
   const rowsOf = ({ id }: Case) => byCase.get(id) ?? [];
   return {
     label: basename(file),

@@ -4,7 +4,7 @@ import { relative, resolve } from "node:path";
 import { TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import type { Suite } from "../suite/suite.ts";
 import { InputError } from "../util/errors.ts";
-import { exists, isFile, readBytes } from "../util/files.ts";
+import { exists, isFile, portablePath, readBytes } from "../util/files.ts";
 import { digest } from "../util/hash.ts";
 
 const GENERATED = /(^|[\\/])(__pycache__|\.errorbar|\.git)([\\/]|$)|\.traces\.jsonl$/;
@@ -57,7 +57,7 @@ function isLinkToFolder(path: string): boolean {
 
 /** The same wherever the project is checked out, and with either line ending. */
 export function digestOfFiles(files: Iterable<string>, folder: string): string {
-  const names = Array.from(new Set(files), (file) => relative(folder, file).replaceAll("\\", "/")).sort();
+  const names = Array.from(new Set(files), (file) => portablePath(folder, file)).sort();
   return digest(names.map((name) => [name, fileHash(resolve(folder, name))]));
 }
 

@@ -62,6 +62,11 @@ export interface System {
   close?(): void | Promise<void>;
 }
 
+/** Tells one sample of a run from all the others. */
+export function sampleName({ id }: Case, sample: number): string {
+  return `${sample} ${id}`;
+}
+
 /** A call that gave no answer. */
 export class CallError extends Error {
   override name = "CallError";

@@ -16,6 +16,11 @@ export interface Document {
 /** `parseData`, or `JSON.parse` for what errorbar wrote itself. */
 export type ParseJson = (text: string) => unknown;
 
+/** Whether a file is YAML or JSON, by its name. */
+export function isDocumentFile(file: string): boolean {
+  return /\.(ya?ml|json)$/i.test(file);
+}
+
 /** Reads a JSON file, or YAML under any other name. */
 export function readDocument(file: string, parse?: ParseJson): Document {
   if (/\.json$/i.test(file)) return jsonDocument(readText(file), file, parse);

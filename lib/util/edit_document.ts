@@ -18,11 +18,6 @@ import { type Fields, fieldsOf, isRecord } from "./values.ts";
 /** The keys that lead to a value, and its new value. Undefined removes the last key. */
 export type Edit = [path: readonly string[], value: unknown];
 
-/** Whether a file is YAML or JSON, by its name. */
-export function isEditable(file: string | undefined): file is string {
-  return file !== undefined && /\.(ya?ml|json)$/i.test(file);
-}
-
 /** A file's text after some edits, with the line endings that it has. Nothing is written. */
 export function editedText(file: string, edits: readonly Edit[]): string {
   let text = readText(file);

@@ -16,6 +16,11 @@ export class InputError extends Error {
   }
 }
 
+/** An `InputError` with words before its message, or with a place. Any other error is given back as it is. */
+export function withContext(error: unknown, prefix: string, place?: Place): unknown {
+  return error instanceof InputError ? new InputError(prefix + error.message, place) : error;
+}
+
 /** Puts `file:line: ` before a message, as compilers do. */
 export function placed(message: string, { file, line }: Place): string {
   if (file === undefined) return message;

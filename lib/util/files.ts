@@ -2,6 +2,8 @@
 import {
   appendFileSync,
   closeSync,
+  fdatasyncSync,
+  fstatSync,
   mkdirSync,
   mkdtempSync,
   openSync,
@@ -15,7 +17,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import process from "node:process";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { InfraError, InputError, messageOf, placed } from "./errors.ts";
@@ -147,7 +149,34 @@ function* inBatches(pieces: Iterable<string>): Generator<string> {
   yield batch;
 }
 
-/** Makes an empty folder, which the caller removes. */
-export function temporaryFolder(prefix: string): string {
-  return mkdtempSync(join(tmpdir(), prefix));
+/** Makes an empty folder, which is removed with all that it holds on disposal. */
+export function temporaryFolder(prefix: string): Disposable & { path: string } {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), prefix)));
+  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true }) };
+}
+
+/** The path from a folder to a file, with forward slashes on every system. */
+export function portablePath(folder: string, file: string): string {
+  return relative(folder, file).replaceAll("\\", "/");
+}
+
+/** Adds a line to a file, and has it on disk before returning. */
+export function appendLine(file: string, line: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    const descriptor = openSync(file, "a+");
+    using _closing = { [Symbol.dispose]: () => closeSync(descriptor) };
+    appendFileSync(descriptor, `${endsInsideLine(descriptor) ? "\n" : ""}${line}\n`);
+    fdatasyncSync(descriptor);
+  } catch (error) {
+    throw new InputError(`cannot write it: ${messageOf(error)}`, { file });
+  }
+}
+
+function endsInsideLine(descriptor: number): boolean {
+  const { size } = fstatSync(descriptor);
+  if (size === 0) return false;
+  const last = new Uint8Array(1);
+  readSync(descriptor, last, { position: size - 1 });
+  return last[0] !== "\n".charCodeAt(0);
 }

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import process from "node:process";
 import { InputError } from "./errors.ts";
+import { exists } from "./files.ts";
 import { upToRepositoryRoot } from "./folders.ts";
 
 /** More paths than this may not fit on a command line. */
@@ -34,7 +34,7 @@ export async function filesInGit(
   files: readonly string[],
 ): Promise<Map<string, { tracked: boolean; id?: string }> | undefined> {
   const top = upToRepositoryRoot(folder).at(-1)!, inside = files.filter((file) => file.startsWith(top + sep));
-  if (!existsSync(join(top, ".git"))) return undefined;
+  if (!exists(join(top, ".git"))) return undefined;
   if (inside.length === 0) return new Map();
   const flags = ["-zt", "--stage", "--cached", "--modified", "--others", "--exclude-standard"];
   const paths = inside.length > MOST_PATHS ? [] : inside.map((file) => file.slice(top.length + 1));

@@ -72,3 +72,15 @@ export function mapText<T>(value: T, change: (text: string) => string): T {
   if (!isRecord(value) || value instanceof Date) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapText(item, change)])) as T;
 }
+
+/** Where the brace at `start` closes, or the end of the text. Braces in strings do not count. */
+export function closingBrace(text: string, start: number): number {
+  let depth = 0, inString = false;
+  for (let at = start; at < text.length; at++) {
+    if (text[at] === '"') inString = !inString;
+    else if (inString) at += Number(text[at] === "\\");
+    else if (text[at] === "{") depth++;
+    else if (text[at] === "}" && --depth === 0) return at;
+  }
+  return text.length;
+}

@@ -1,5 +1,4 @@
-import { extname } from "node:path";
-import { type Document, type ParseJson, parseJson, readDocument } from "./document.ts";
+import { type Document, isDocumentFile, type ParseJson, parseJson, readDocument } from "./document.ts";
 import { InputError } from "./errors.ts";
 import { readLines } from "./files.ts";
 import { valueAt } from "./json.ts";
@@ -25,13 +24,11 @@ const WITH_PART = /^(.*\.(?:xlsx|json|ya?ml))#([^\\/]+)$/i;
  */
 export function readRows(path: string, keys: HeaderKeys, most = Infinity, parse?: ParseJson): Row[] {
   const [, file = path, part] = WITH_PART.exec(path) ?? [];
-  const extension = extname(file).toLowerCase();
-  if (extension === ".jsonl" || extension === ".ndjson") return [...jsonLines(file, { parse }).take(most)];
-  if (extension === ".xlsx") return readSheet(file, part, keys, most);
+
+  if (isJsonLines(file)) return [...jsonLines(file, { parse }).take(most)];
+  if (/\.xlsx$/i.test(file)) return readSheet(file, part, keys, most);
   if (isTable(file)) return readTable(file, keys, most);
-  if ([".json", ".yaml", ".yml"].includes(extension)) {
-    return readList(readDocument(file, parse), file, part, keys ?? []);
-  }
+  if (isDocumentFile(file)) return readList(readDocument(file, parse), file, part, keys ?? []);
   throw new InputError("cannot tell its format: save it as .jsonl, .json, .yaml, .csv, .tsv or .xlsx", { file });
 }
 
@@ -65,6 +62,11 @@ function keyOfList(value: unknown, recordKeys: readonly string[], file: string):
 /** Whether a file's values are all text, as a table's or a sheet's are. */
 export function hasCells(file: string): boolean {
   return isTable(file) || /\.xlsx(#[^\\/]+)?$/i.test(file);
+}
+
+/** Whether a file has a JSON object on each line, by its name. */
+export function isJsonLines(file: string): boolean {
+  return /\.(jsonl|ndjson)$/i.test(file);
 }
 
 /** Whether a file is CSV or TSV, by its name. */

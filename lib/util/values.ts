@@ -22,6 +22,14 @@ export function textOf(value: unknown): string | undefined {
   return (typeof value === "string" && value !== "") || typeof value === "number" ? String(value) : undefined;
 }
 
+/** An object with the same keys, and each value changed. */
+export function mapValues<From, To>(
+  fields: Readonly<Record<string, From>>,
+  change: (value: From, key: string) => To,
+): Record<string, To> {
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, change(value, key)]));
+}
+
 /** Every key that some record has, in order of appearance. */
 export function keysOf(records: readonly object[]): string[] {
   const keys = new Set<string>();

@@ -40,11 +40,6 @@ export function listNames(names: readonly string[], most = 8): string {
   return names.slice(0, most).join(", ") + (names.length > most ? ` and ${grouped(names.length - most)} more` : "");
 }
 
-/** Sorts by a text, the same in every locale. */
-export function inOrderOf<T>(textOf: (item: T) => string): (a: T, b: T) => number {
-  return (a, b) => textOf(a) < textOf(b) ? -1 : textOf(a) > textOf(b) ? 1 : 0;
-}
-
 /** A text's length, in which a character outside the basic plane counts once. */
 export function characters(text: string): number {
   return text.length - (text.match(/[\uD800-\uDBFF]/g)?.length ?? 0);
@@ -58,4 +53,11 @@ export function folded(name: string): string {
 /** A message without its final full stop, for use inside a sentence. */
 export function clause(message: string): string {
   return message.replace(/\.$/, "");
+}
+
+/** Words in lower case. Scripts without spaces count by the character. */
+export function wordsOf(text: string): string[] {
+  return text.normalize("NFKC").toLowerCase().match(
+    /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]+/gu,
+  ) ?? [];
 }

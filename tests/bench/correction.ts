@@ -5,11 +5,11 @@ import {
   predictionPoweredRate,
   stratify,
 } from "../../lib/stats/agreement/correction.ts";
-import { proportion } from "../../lib/stats/agreement/estimate.ts";
 import { proportionalOrder } from "../../lib/stats/agreement/sampling.ts";
 import { mean } from "../../lib/stats/moments.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
 import { dataRows, hasData } from "../support/shared_data.ts";
+import { proportion } from "../../lib/stats/estimate.ts";
 
 const DRAWS = 2000;
 const LABELS = Number(Deno.args[1] ?? 100);

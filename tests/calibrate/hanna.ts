@@ -1,7 +1,7 @@
 // `calibrate --improve` on HANNA, over random splits of its stories. A mean human rating of 3.5 is a pass.
-import { judgesIn, raceAndTest } from "../../lib/calibrate/improve.ts";
+import { judgesIn, rankAndTest } from "../../lib/calibrate/improve.ts";
 import { accuracyOf, inPart } from "../../lib/calibrate/outcomes.ts";
-import { withPassMark } from "../../lib/calibrate/race.ts";
+import { withPassMark } from "../../lib/calibrate/ranking.ts";
 import { mean } from "../../lib/stats/moments.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
 import { dataPath } from "../support/shared_data.ts";
@@ -49,7 +49,7 @@ function overSplits(all, { splits, testLabels = Infinity }, trial) {
 export function gains(all, options) {
   return overSplits(all, options, (judges) => {
     const asItComes = accuracyOf(inPart(judges[0].outcomes, "test")).balanced_accuracy;
-    const alone = raceAndTest({ judges: [judges[0]], rated: true }), raced = raceAndTest({ judges, rated: true });
+    const alone = rankAndTest({ judges: [judges[0]], rated: true }), raced = rankAndTest({ judges, rated: true });
     const panel = judges.at(-1), { judge_pass_at } = raced.candidates.find(({ name }) => name === panel.name);
     return {
       as_it_comes: asItComes,
@@ -79,8 +79,8 @@ export function falseGains(all, options) {
       verdicts = five[0].outcomes.map((_, index) => shuffled(five.map(({ outcomes }) => outcomes[index]), random));
     const equal = five.map(({ name }, judge) => ({ name, outcomes: verdicts.map((all) => all[judge]) }));
     return {
-      useless_judges: raceAndTest({ judges: useless, rated: true }).improved,
-      equal_judges: raceAndTest({ judges: equal, rated: false }).improved,
+      useless_judges: rankAndTest({ judges: useless, rated: true }).improved,
+      equal_judges: rankAndTest({ judges: equal, rated: false }).improved,
     };
   });
 }

@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { calibrate } from "../../lib/calibrate/calibrate.ts";
 import { rateFromSample } from "../../lib/calibrate/measures/corrected.ts";
 import { halfWidth } from "../../lib/stats/agreement/correction.ts";
-import { proportion } from "../../lib/stats/agreement/estimate.ts";
 import { mean } from "../../lib/stats/moments.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
 import { near } from "../support/close.ts";
 import { dataPath, dataRows, dataTest, figures } from "../support/shared_data.ts";
+import { proportion } from "../../lib/stats/estimate.ts";
 
 const nq301 = (labels, where) =>
   calibrate({ labels: dataPath(`nq301/${labels}`), verdicts: dataPath("nq301/verdicts.jsonl") }, { where });

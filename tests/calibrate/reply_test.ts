@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { questionFor } from "../../lib/scorers/judge/prompt.ts";
-import { readReply } from "../../lib/scorers/judge/reply.ts";
+import { readMarks } from "../../lib/scorers/judge/reply.ts";
 import { rubricSchema } from "../../lib/suite/rubric.ts";
 
 const rubric = rubricSchema.parse("grounding");
 const said = (verdict, reason = "because") => JSON.stringify({ grounding: { reason, verdict } });
 const score = (reply, answer = "An answer.", used = rubric) =>
-  readReply(reply, questionFor(used, { input: "A question?" }, [answer].flat())).marks?.grounding.score ?? "unscored";
+  readMarks(reply, questionFor(used, { input: "A question?" }, [answer].flat())).marks?.grounding.score ?? "unscored";
 
 Deno.test("a grade is read bare, fenced, among prose and in any letter case", () => {
   assert.equal(score(said("pass")), 1);
@@ -101,7 +101,7 @@ Deno.test("whatever an answer holds, it stays one field of the data and opens no
 });
 
 Deno.test("a trailing comma, an unknown escape or a raw line break costs no grade, and hides no quotation", () => {
-  const marks = (reply) => readReply(reply, questionFor(rubric, { input: "q" }, ["a"])).marks?.grounding;
+  const marks = (reply) => readMarks(reply, questionFor(rubric, { input: "q" }, ["a"])).marks?.grounding;
   const reply = (reason, end = "}}") => `{"grounding": {"reason": "${reason}", "verdict": "fail"${end}`;
   assert.deepEqual(marks(reply("so,}", ",\n},}")), { score: 0, reason: "so,}" });
   assert.equal(marks(reply(String.raw`costs \$5 in C:\users, \"net\"\n`)).reason, 'costs \\$5 in C:\\users, "net"\n');

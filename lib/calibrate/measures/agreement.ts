@@ -1,7 +1,7 @@
 import { TIE } from "../../scorers/judge/values.ts";
 import type { Confusion } from "../../stats/agreement/correction.ts";
-import { type Interval, proportion } from "../../stats/agreement/estimate.ts";
 import { cohensKappa } from "../../stats/agreement/kappa.ts";
+import { type Interval, proportion } from "../../stats/estimate.ts";
 import { isDecided, type LabelledItem } from "../join.ts";
 import type { Scale } from "../scales.ts";
 

@@ -7,8 +7,10 @@ import {
   scaledConfusion,
   stratify,
 } from "../../stats/agreement/correction.ts";
-import { clusteredProportion, type Estimate, groupsOf, type Interval } from "../../stats/agreement/estimate.ts";
+import type { Estimate } from "../../stats/estimate.ts";
+import { clusteredProportion, type Interval } from "../../stats/estimate.ts";
 import { sum } from "../../stats/moments.ts";
+import { groupsOf } from "../../util/lists.ts";
 
 /** The rate at which the labellers would pass a system's outputs. */
 export interface CorrectedRate {

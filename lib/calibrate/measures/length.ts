@@ -1,9 +1,11 @@
 import { variance } from "simple-statistics";
 import { type Kind, TIE } from "../../scorers/judge/values.ts";
 import { spearman } from "../../stats/agreement/correlation.ts";
-import { groupsOf, type Interval } from "../../stats/agreement/estimate.ts";
 import { slopeWithin } from "../../stats/agreement/regression.ts";
+import type { Interval } from "../../stats/estimate.ts";
 import { mean, sumOf } from "../../stats/moments.ts";
+import { ROUNDING } from "../../stats/rounding.ts";
+import { groupsOf } from "../../util/lists.ts";
 import type { LabelledItem } from "../join.ts";
 
 /** How far a judge favours length beyond what the labels do. */
@@ -55,7 +57,7 @@ export function lengthBiasOf(items: readonly LabelledItem[], kind: Kind): Length
     per_doubling: slope.value,
     per_doubling_interval: slope.interval,
     observed: { ratio: 2 ** doublings, effect: effect(slope.value), interval: slope.interval.map(effect) as Interval },
-    flagged: slope.interval[0] > 1e-9 || slope.interval[1] < -1e-9,
+    flagged: slope.interval[0] > ROUNDING || slope.interval[1] < -ROUNDING,
     judge_spearman: spearman(scored.map(({ length, grade }) => [length, grade]))?.value ?? null,
     label_spearman: spearman(scored.map(({ length, label }) => [length, label]))?.value ?? null,
     judge_longer_rate: longerRate(({ orders }) => [...orders.values()]),

@@ -1,6 +1,6 @@
 import { kendallTau, pearson, spearman } from "../../stats/agreement/correlation.ts";
-import { type Interval, meanEstimate } from "../../stats/agreement/estimate.ts";
 import { krippendorffAlpha } from "../../stats/agreement/reliability.ts";
+import { type Interval, meanEstimate } from "../../stats/estimate.ts";
 import type { LabelledItem } from "../join.ts";
 
 /** A judge's ratings against the raters' mean. */

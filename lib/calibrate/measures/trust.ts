@@ -1,6 +1,7 @@
 import { moreLabelsUntil } from "../../stats/agreement/correction.ts";
-import { clusteredProportion, groupsOf } from "../../stats/agreement/estimate.ts";
 import { wilsonInterval } from "../../stats/binomial.ts";
+import { clusteredProportion } from "../../stats/estimate.ts";
+import { groupsOf } from "../../util/lists.ts";
 import type { Decision } from "./agreement.ts";
 
 /** Whether a judge may affect a verdict, and if not, why. */

@@ -2,6 +2,7 @@ import { judgeOf } from "../../scorers/judge/input.ts";
 import { type JudgeSpending, totalSpending } from "../../scorers/judge/panel.ts";
 import type { CalibrationRecord } from "../../scorers/judge/record.ts";
 import { judgeTrust } from "../../scorers/judge/trust.ts";
+import { ROUNDING } from "../../stats/rounding.ts";
 import { withStore } from "../../store/store.ts";
 import { judgeIdentity, modelNames } from "../../suite/judge.ts";
 import { rubricName } from "../../suite/rubric.ts";
@@ -12,8 +13,8 @@ import {
   compareOnTestPart,
   directionOf,
   inPart,
+  type ItemOutcome,
   type JudgePair,
-  type Outcome,
   outcomesOf,
 } from "../outcomes.ts";
 import { type Grades, judgeLabelled, measureGrades, type SuiteCalibrationOptions } from "./calibrate.ts";
@@ -69,7 +70,7 @@ export function compareJudges(
   });
 }
 
-export function outcomesIn({ outputs, pairs, panel }: Grades): Outcome[] {
+export function outcomesIn({ outputs, pairs, panel }: Grades): ItemOutcome[] {
   return outcomesOf((outputs ?? pairs)!, passMarksOf(panel.config.rubric));
 }
 
@@ -92,5 +93,5 @@ function refusalOf(
 ): JudgeComparison["refusal"] {
   if (trustedOn.some((on) => !record[on]?.trusted)) return "loses_trust";
   if (direction === "worse") return "proven_worse";
-  return trustedOn.length > 0 && gain < -1e-9 ? "less_accurate" : null;
+  return trustedOn.length > 0 && gain < -ROUNDING ? "less_accurate" : null;
 }

@@ -2,10 +2,11 @@ import { caseDetails, imagesOf } from "../../scorers/judge/input.ts";
 import { toLabel } from "../../scorers/judge/values.ts";
 import type { Rubric } from "../../suite/rubric.ts";
 import { mapText } from "../../util/json.ts";
+import { groupsOf, mapById } from "../../util/lists.ts";
 import { redactor } from "../../util/secrets.ts";
 import { consensus, isWhole } from "../join.ts";
 import { withoutOutranked } from "../labels.ts";
-import { isCorrect, type Outcome } from "../outcomes.ts";
+import { isCorrect, type ItemOutcome } from "../outcomes.ts";
 import { cell } from "../tables.ts";
 import type { LabelledInputs } from "./labels.ts";
 
@@ -20,14 +21,14 @@ type Example = NonNullable<Rubric["examples"]>[number];
  * a rater's note first. `outcomes` must be of the tune part alone.
  */
 export function mistakesAsExamples(
-  outcomes: readonly Outcome[],
+  outcomes: readonly ItemOutcome[],
   { labels, inputs }: LabelledInputs,
   suiteContext: unknown,
 ): { case_id: string; example: Example }[] {
   const labelsById = Map.groupBy(labels, ({ item_id }) => item_id);
-  const inputsById = new Map(inputs.map((input) => [input.id, input]));
+  const inputsById = mapById(inputs);
   // An example is text alone, and would make no sense without its images.
-  const hasImages = ({ item_id }: Outcome) => imagesOf(inputsById.get(item_id)!.testCase).images !== undefined;
+  const hasImages = ({ item_id }: ItemOutcome) => imagesOf(inputsById.get(item_id)!.testCase).images !== undefined;
   const mistakes = outcomes.filter((one) => one.score !== null && !isCorrect(one) && !hasImages(one)).map((outcome) => {
     const { testCase, texts } = inputsById.get(outcome.item_id)!;
     const own = withoutOutranked(labelsById.get(outcome.item_id)!);
@@ -50,7 +51,7 @@ export function mistakesAsExamples(
 
   const usable = mistakes.filter(({ example }) => JSON.stringify(example).length <= LONGEST_EXAMPLE)
     .sort((a, b) => Number(!a.example.note) - Number(!b.example.note));
-  const oneOfEachCase = [...Map.groupBy(usable, ({ case_id }) => case_id).values()].map(([first]) => first!);
+  const oneOfEachCase = groupsOf(usable, ({ case_id }) => case_id).map(([first]) => first!);
   return [true, false].flatMap((label) =>
     oneOfEachCase.filter(({ should_pass }) => should_pass === label).slice(0, EXAMPLES_OF_EACH_LABEL)
   );

@@ -7,8 +7,8 @@ import { rubricAsWritten } from "../../suite/rubric.ts";
 import type { Suite } from "../../suite/suite.ts";
 import type { Fields } from "../../util/values.ts";
 import { plural } from "../../util/words.ts";
-import { compareOnTestPart, directionOf, hasBothLabels, inPart, type Outcome, TooFewLabels } from "../outcomes.ts";
-import { type Candidate, type Improvement, race } from "../race.ts";
+import { compareOnTestPart, directionOf, hasBothLabels, inPart, type ItemOutcome, TooFewLabels } from "../outcomes.ts";
+import { type Candidate, type Improvement, rankCandidates } from "../ranking.ts";
 import { judgeLabelled, type SuiteCalibrationOptions } from "./calibrate.ts";
 import { outcomesIn } from "./compare.ts";
 import { mistakesAsExamples } from "./examples.ts";
@@ -21,7 +21,7 @@ export interface SuiteImprovement extends Improvement, JudgeSpending {
 }
 
 /**
- * Makes candidates for a suite's judge from the tune part of its labels, races them there, and tries the leader on the
+ * Makes candidates for a suite's judge from the tune part of its labels, ranks them there, and tries the leader on the
  * test part. It counts that look, and adopts nothing.
  */
 export function improveJudge(suite: Suite, options: SuiteCalibrationOptions = {}): Promise<SuiteImprovement> {
@@ -29,7 +29,7 @@ export function improveJudge(suite: Suite, options: SuiteCalibrationOptions = {}
     const config = judgeOf(suite), { outputs, pairs, baseline } = readSuiteLabels(suite, options);
     if (outputs.inputs.length === 0) throw new TooFewLabels("improving a judge takes labels of single outputs");
     const spending: JudgeSpending[] = [];
-    const outcomesOf = async (judge: JudgeConfig, only?: readonly Outcome[]) => {
+    const outcomesOf = async (judge: JudgeConfig, only?: readonly ItemOutcome[]) => {
       const labels = { outputs: only ? onlyItems(outputs, only) : outputs, pairs: onlyItems(pairs, []), baseline };
       const grades = await judgeLabelled({ ...suite, judge }, labels, { ...options, store, retest: 0 });
       spending.push(grades.panel.spending);
@@ -41,7 +41,7 @@ export function improveJudge(suite: Suite, options: SuiteCalibrationOptions = {}
     const { judges, tune } = candidateJudges(suite, inPart(current, "tune"), outputs);
     const tried: Candidate[] = [];
     for (const [name, judge] of judges) tried.push({ name, outcomes: await outcomesOf(judge, tune) });
-    const { leader, ...ranking } = race(
+    const { leader, ...ranking } = rankCandidates(
       [{ name: "the current judge", outcomes: tune }, ...tried],
       { rated: config.rubric.scale === "1-5" },
     );
@@ -57,8 +57,8 @@ export function improveJudge(suite: Suite, options: SuiteCalibrationOptions = {}
   });
 }
 
-/** The judges to try, by name, and the outcomes to race them on: those of the cases that gave no example. */
-function candidateJudges(suite: Suite, all: Outcome[], labelled: LabelledInputs) {
+/** The judges to try, by name, and the outcomes to rank them on: those of the cases that gave no example. */
+function candidateJudges(suite: Suite, all: ItemOutcome[], labelled: LabelledInputs) {
   const config = judgeOf(suite), { rubric, alternatives = [] } = config;
   const judges = new Map<string, JudgeConfig>();
   for (const [index, models] of alternatives.entries()) {

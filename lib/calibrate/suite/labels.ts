@@ -1,4 +1,4 @@
-import { isJudged, type JudgeInput, judgeInputOf, judgeOf, labelsPath } from "../../scorers/judge/input.ts";
+import { caseIdIn, isJudged, type JudgeInput, judgeInputOf, judgeOf, labelsPath } from "../../scorers/judge/input.ts";
 import { type Baseline, baselinePath, readBaseline } from "../../store/baseline.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { InputError } from "../../util/errors.ts";
@@ -7,8 +7,6 @@ import { labelTable, latestLabels } from "../labels.ts";
 import { TooFewLabels } from "../outcomes.ts";
 import { labellableInputs } from "../queue.ts";
 import { cell, type GradeRow, gradeRows, type Table, textColumns, textsIn } from "../tables.ts";
-
-const ERRORBAR_ID = /#[\da-f]{12}$/;
 
 export interface LabelSources {
   /** Where labelled outputs are looked up. Default: the suite's own, if it has one. */
@@ -63,7 +61,7 @@ function withInputs(suite: Suite, baseline: Baseline | null, table: Table) {
     if (own) inputs.set(own.id, own);
     // An id of errorbar's is tied to the case's input at the time. Any other is the user's own numbering.
     const given = cell(value, "item_id");
-    const item_id = (ERRORBAR_ID.test(given) ? given : own?.id) || given || (case_id && `${case_id} (row ${line})`);
+    const item_id = (caseIdIn(given) ? given : own?.id) || given || (case_id && `${case_id} (row ${line})`);
     const found = inputs.get(item_id);
     return { value: { ...value, item_id, ...found && textColumns(found.texts) }, line };
   });

@@ -4,14 +4,15 @@ import type { JudgeConfig } from "../../suite/judge.ts";
 import { readLayers } from "../../suite/layers.ts";
 import { rubricAsWritten } from "../../suite/rubric.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { type Edit, editedText, isEditable } from "../../util/edit_document.ts";
+import { isDocumentFile } from "../../util/document.ts";
+import { type Edit, editedText } from "../../util/edit_document.ts";
 import { InputError } from "../../util/errors.ts";
 import { canonical } from "../../util/hash.ts";
 import { fieldsOf } from "../../util/values.ts";
 
 /** The file that this suite extends, if the suite gives it another judge and yet shares its calibration record. */
 export function overriddenSuiteFile({ file }: Suite): string | undefined {
-  const [own, base] = isEditable(file) ? readLayers(file) : [];
+  const [own, base] = file && isDocumentFile(file) ? readLayers(file) : [];
   if (!own || !base) return undefined;
   const judge = fieldsOf(own.value.judge);
   const sharesRecord = !("name" in own.value || "calibration" in judge);
@@ -20,7 +21,7 @@ export function overriddenSuiteFile({ file }: Suite): string | undefined {
 
 /** The new text of each file that must change for a suite to have another judge. Nothing is written. */
 export function editedSuiteFiles(suite: Suite, judge: JudgeConfig): Map<string, string> {
-  if (!isEditable(suite.file)) {
+  if (!suite.file || !isDocumentFile(suite.file)) {
     throw new InputError(
       "a suite that is written in code cannot be edited for you: change its judge, then run `errorbar calibrate` and `errorbar baseline --update`",
       { file: suite.file },

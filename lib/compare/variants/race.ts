@@ -83,7 +83,11 @@ export function leaderOf<Variant extends Entrant>(entrants: readonly Variant[]):
 }
 
 /** How far a difference must be from 0 to be proven, among so many variants. */
-export function halfWidth({ error, step }: Difference, compared: number, { looks, boundary }: RaceDesign): number {
+export function leastProvenLead(
+  { error, step }: Difference,
+  compared: number,
+  { looks, boundary }: RaceDesign,
+): number {
   // A count moves in steps. Over many looks that makes the normal boundary cautious, and over a few it makes it lax.
   const continuity = step / looks.length;
   return boundary(compared) * error + continuity;
@@ -95,7 +99,7 @@ function markBeaten(entrants: readonly Entrant[], leader: Entrant, design: RaceD
   for (const one of contenders.filter((one) => one !== leader)) {
     const by = [leader, ...contenders].find((other) => {
       const lead = differenceOf(other.values, one.values, design.clusters);
-      return lead.mean > halfWidth(lead, contenders.length, design);
+      return lead.mean > leastProvenLead(lead, contenders.length, design);
     });
     if (by) one.beaten = { by, compared: contenders.length };
   }

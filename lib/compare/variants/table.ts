@@ -2,13 +2,14 @@
 import { initialSamples, type Run, type RunCase, valuesOf } from "../../core/run.ts";
 import { scoreValues } from "../../core/sample.ts";
 import { type ScoreDefinition, signOf } from "../../core/score.ts";
-import type { Interval } from "../../stats/agreement/estimate.ts";
 import { normalQuantile } from "../../stats/distributions.ts";
+import type { Interval } from "../../stats/estimate.ts";
 import { mean, percentile95 } from "../../stats/moments.ts";
-import { compareConsistency, type Consistency } from "../consistency.ts";
-import { type Mean, meanPassRate, meanScore } from "../mean.ts";
+import { type Consistency, consistencyOf } from "../consistency.ts";
+import { POWER } from "../design.ts";
+import { type Mean, meanOnScore, scoreMeans } from "../mean.ts";
 import { differenceOf, upperBound, type Values } from "./difference.ts";
-import { contendersOf, type Entrant, halfWidth, leaderOf, type RaceDesign, rangeOf } from "./race.ts";
+import { contendersOf, type Entrant, leaderOf, leastProvenLead, type RaceDesign, rangeOf } from "./race.ts";
 import { selectionBias } from "./selection_bias.ts";
 
 export type RankedScore = Pick<ScoreDefinition, "name" | "better">;
@@ -89,7 +90,7 @@ export function rankingOf(
     const found = differenceOf(values, leader.values, design.clusters);
     if (found.cases === 0) return null;
     const compared = beaten?.compared ?? contenders.length;
-    const half = halfWidth(found, compared, design) ||
+    const half = leastProvenLead(found, compared, design) ||
       Math.min(range, upperBound(found, design.boundary(compared), range));
     const mean = sign * found.mean;
     return { mean, interval: [Math.max(-range, mean - half), Math.min(range, mean + half)], cases: found.cases };
@@ -109,7 +110,7 @@ export function rankingOf(
     // A leader that left cases unanswered may have failed just those.
     best: contenders.length === 1 && leader.missing === 0 ? leader.name : null,
     contenders: rows.slice(0, contenders.length).map(({ name }) => name),
-    expected: withoutBias(meanOf(leader.cases, score.name), rivals.map(({ values }) => values), sign),
+    expected: withoutBias(meanOnScore(leader.cases, score.name), rivals.map(({ values }) => values), sign),
     cases_to_separate: nextContender && casesToSeparate(nextContender, design.boundary(contenders.length)),
     margin,
     cheapest: cheapestOf(rows),
@@ -122,18 +123,15 @@ function figuresOf(
   { name, run, cases, cost, margin, missing }: RacedVariant,
 ): Omit<VariantRow, "difference" | "beaten_by"> {
   const samples = cases.flatMap(initialSamples);
-  const names = new Set(
-    samples.flatMap(({ scores = [] }) => scores.flatMap(({ kind, name }) => kind === "check" ? [] : name)),
-  );
   return {
     name,
     cases: cases.filter(({ samples }) => samples.length > 0).length,
-    pass_rate: meanOf(cases, "pass_rate"),
-    scores: Object.fromEntries([...names].map((score) => [score, meanOf(cases, score)!])),
+    pass_rate: meanOnScore(cases, "pass_rate"),
+    scores: scoreMeans(cases),
     within_margin: margin ? margin === "within" : null,
     cost_usd: cost,
     latency_p95_ms: percentile95(scoreValues(samples, "latency")),
-    consistency: compareConsistency(cases.map(initialSamples)).baseline,
+    consistency: consistencyOf(cases.map(initialSamples)),
     critical_failures: run.cases.filter(({ critical, samples }) =>
       critical && samples.some(({ passed }) => passed === false)
     )
@@ -154,7 +152,7 @@ function withoutBias(observed: Mean | null, rivals: readonly Values[], sign: num
 /** The size at which a gap like this one is proven four times in five. */
 function casesToSeparate({ mean, interval, cases }: NonNullable<VariantRow["difference"]>, z: number): number | null {
   const error = (interval[1] - mean) / z;
-  return mean === 0 ? null : Math.ceil(cases * ((z + normalQuantile(0.8)) * error / mean) ** 2);
+  return mean === 0 ? null : Math.ceil(cases * ((z + normalQuantile(POWER)) * error / mean) ** 2);
 }
 
 /** A variant is no choice if it fails a critical case that the leader, the first row, passes. */
@@ -164,9 +162,4 @@ function cheapestOf(rows: readonly VariantRow[]): string | null {
   );
   if (eligible.length > 1 && eligible.some(({ cost_usd }) => cost_usd === null)) return null;
   return eligible.toSorted((a, b) => a.cost_usd! - b.cost_usd!)[0]?.name ?? null;
-}
-
-function meanOf(cases: readonly RunCase[], name: string): Mean | null {
-  const values = cases.map((entry) => ({ group: entry.group, values: valuesOf(entry, name) }));
-  return name === "pass_rate" ? meanPassRate(values) : meanScore(values);
 }

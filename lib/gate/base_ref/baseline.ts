@@ -7,6 +7,7 @@ import { storedRevision } from "../../suite/revision.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { casesOf, tierOf } from "../../suite/tiers.ts";
 import { canonical } from "../../util/hash.ts";
+import { mapById } from "../../util/lists.ts";
 import { anchoredScores } from "../baseline/anchor.ts";
 import { compareBaselines, coveredBy } from "../baseline/compare.ts";
 import { recordedRuns } from "../baseline/record.ts";
@@ -29,7 +30,7 @@ export function madeComparable(suite: Suite, { trusted, own }: Baselines, tier: 
   if (!own || judge === canonical(identity.judge) || judge !== canonical(own.identity.judge)) {
     return { ...trusted, identity };
   }
-  // Verdicts on the same outputs are taken over, and the gate asks the judge about the rest.
+  // Grades of the same outputs are taken over, and the gate asks the judge about the rest.
   const rejudged = new Map(own.cases.map((entry) => [entry.id, entry.samples]));
   return {
     ...trusted,
@@ -65,7 +66,7 @@ async function weaknessOf(
   // Samples that joined from passing gates are not expected of a baseline that is recorded again.
   if (after.runs < recordedRuns(before)) return "fewer_runs";
   const revisions = new Map(suite.cases.map((testCase) => [testCase.id, storedRevision(suite, testCase)]));
-  const entries = new Map(after.cases.map((entry) => [entry.id, entry]));
+  const entries = mapById(after.cases);
   const thinned = before.cases.filter(({ id, revision, samples, per_run }) => {
     const entry = entries.get(id);
     const kept = entry && sameRevision(entry.revision, revision) ? entry.samples.length / entry.per_run : 0;
@@ -84,7 +85,7 @@ async function weaknessOf(
 
 /** Whether the best version so far, by which slow decline is measured, is forgotten or replaced by a worse one. */
 function lowersAnchor(suite: Suite, before: Baseline, after: Baseline): boolean {
-  const entries = new Map(after.cases.map((entry) => [entry.id, entry]));
+  const entries = mapById(after.cases);
   return anchoredScores(suite, before).some((definition) => {
     const { name } = definition;
     const values = before.cases.flatMap(({ id, anchor }) => {

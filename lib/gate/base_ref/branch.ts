@@ -24,15 +24,11 @@ export async function branchWithOtherModel(suite: Suite, file: string, tier?: st
     return undefined;
   }
 
-  const checkout = await checkOut(base, folder);
-  try {
-    const stale = await orInputError(async () =>
-      (await previewGate(suite, readBaseline(checkout.pathOf(file)), { tier, mode: "live" })).stale
-    );
-    return stale && !(stale instanceof Error) && isModelChange(stale) ? base : undefined;
-  } finally {
-    checkout.remove();
-  }
+  using checkout = await checkOut(base, folder);
+  const stale = await orInputError(async () =>
+    (await previewGate(suite, readBaseline(checkout.pathOf(file)), { tier, mode: "live" })).stale
+  );
+  return stale && !(stale instanceof Error) && isModelChange(stale) ? base : undefined;
 }
 
 function isModelChange(finding: Finding): boolean {

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, realpathSync, rmdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, realpathSync, rmdirSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import process from "node:process";
 import { InputError } from "../../util/errors.ts";
@@ -7,8 +7,8 @@ import { git } from "../../util/git.ts";
 import { IS_WINDOWS } from "../../util/runtime/deno.ts";
 import { fillLfsFiles, WITHOUT_LFS } from "./lfs.ts";
 
-/** The base branch's files, in a temporary folder. */
-export interface Checkout {
+/** The base branch's files, in a temporary folder that is removed on disposal. */
+export interface Checkout extends Disposable {
   /** For people: the branch, or a short commit id. */
   name: string;
   commit: string;
@@ -18,7 +18,6 @@ export interface Checkout {
   shorten(text: string): string;
   /** Runs work from the copy of the working folder, against which a suite in code may read its files. */
   within<T>(work: () => Promise<T>): Promise<T>;
-  remove(): void;
 }
 
 /** Copies out the commit at which the work in `folder` left `ref`, so that what `ref` gained since is no deletion. */
@@ -32,9 +31,9 @@ export async function checkOut(ref: string, folder: string): Promise<Checkout> {
   });
   // A shallow clone has no history in which to find that point.
   const commit = await git(top, ["merge-base", tip, "HEAD"]).catch(() => tip);
-  const temporary = realpathSync(temporaryFolder("errorbar-base-"));
+  const { path: temporary, [Symbol.dispose]: remove } = temporaryFolder("errorbar-base-");
   const copy = join(temporary, "tree");
-  const remove = () => rmSync(temporary, { recursive: true });
+
   try {
     mkdirSync(copy);
     const env = { GIT_INDEX_FILE: join(temporary, "index"), GIT_WORK_TREE: copy };
@@ -66,7 +65,7 @@ export async function checkOut(ref: string, folder: string): Promise<Checkout> {
       }
     },
     shorten: (text) => text.replaceAll(copy + sep, ""),
-    remove,
+    [Symbol.dispose]: remove,
   };
 }
 

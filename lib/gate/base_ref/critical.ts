@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import type { Case } from "../../core/case.ts";
 import type { Check } from "../../core/check.ts";
+import { isMeasured } from "../../core/finding.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import { checksOf, type Suite } from "../../suite/suite.ts";
 import { tierOf } from "../../suite/tiers.ts";
@@ -62,7 +63,7 @@ function whyNoVerdict({ verdict, findings }: GateResult, cases: readonly Case[],
   if (missing && head.system.recorded === undefined) {
     return [{ rule: "base_critical_unanswered", verdict: "infra", cases: missing.cases, figures: {} }];
   }
-  return verdict === "infra" || verdict === "stale" ? [unchecked(cases, `${verdict} (${findings[0]!.rule})`)] : [];
+  return isMeasured(verdict) ? [] : [unchecked(cases, `${verdict} (${findings[0]!.rule})`)];
 }
 
 /** The change's system with the base's cases, slices and checks, and nothing else to grade it. */

@@ -6,7 +6,7 @@ import { fileHash } from "../../systems/sources.ts";
 import { isFile } from "../../util/files.ts";
 import { digest } from "../../util/hash.ts";
 import { moduleFile } from "../../util/module.ts";
-import { fieldsOf, isRecord } from "../../util/values.ts";
+import { fieldsOf, isRecord, mapValues } from "../../util/values.ts";
 import type { Finding } from "../findings.ts";
 import { listCases } from "./findings.ts";
 
@@ -100,7 +100,7 @@ function digester({ folder }: Suite): (value: unknown) => string {
     if (typeof value === "string" && FILE_KEYS.includes(key)) return hashes.getOrInsertComputed(value, contentOf);
     if (Array.isArray(value)) return value.map((item) => withContents(item));
     if (!isRecord(value) || value instanceof RegExp) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withContents(item, key)]));
+    return mapValues(value, (item, key) => withContents(item, key));
   };
   return (value) => digest(withContents(value));
 }

@@ -23,20 +23,16 @@ export async function withBasePlans<T>(
   requests: readonly GateRequest[],
   work: (plans: GatePlan[]) => Promise<T>,
 ): Promise<T> {
-  const checkout = await checkOut(ref, requests[0]!.suite.folder);
-  try {
-    const { bases, deleted } = await findBaseSuites(checkout, requests.map(({ suite }) => suite));
-    const plans: GatePlan[] = [];
-    for (const [index, request] of requests.entries()) plans.push(await planFor(request, bases[index], checkout));
-    if (deleted.length > 0) {
-      const { options } = plans[0]!;
-      const finding: Finding = { rule: "base_suite_deleted", verdict: "review", figures: { files: deleted } };
-      options.findings = [finding, ...options.findings!];
-    }
-    return await work(plans);
-  } finally {
-    checkout.remove();
+  using checkout = await checkOut(ref, requests[0]!.suite.folder);
+  const { bases, deleted } = await findBaseSuites(checkout, requests.map(({ suite }) => suite));
+  const plans: GatePlan[] = [];
+  for (const [index, request] of requests.entries()) plans.push(await planFor(request, bases[index], checkout));
+  if (deleted.length > 0) {
+    const { options } = plans[0]!;
+    const finding: Finding = { rule: "base_suite_deleted", verdict: "review", figures: { files: deleted } };
+    options.findings = [finding, ...options.findings!];
   }
+  return await work(plans);
 }
 
 async function planFor(request: GateRequest, found: BaseSuite, checkout: Checkout): Promise<GatePlan> {

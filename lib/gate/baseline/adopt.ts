@@ -12,6 +12,7 @@ import { withStore } from "../../store/store.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { tierNames, tierOf } from "../../suite/tiers.ts";
 import { writeWhole } from "../../util/files.ts";
+import { mapById } from "../../util/lists.ts";
 import { judgeBaseline } from "./judge.ts";
 
 /** Its calls and cost are those of the comparison. */
@@ -58,7 +59,7 @@ async function rejudged(suite: Suite, baseline: Baseline, options: PanelOptions)
     { ...baseline, cases: baseline.cases.filter(({ id }) => current.has(id)) },
     options,
   );
-  const byId = new Map(judged.cases.map((entry) => [entry.id, entry]));
+  const byId = mapById(judged.cases);
   const cases = baseline.cases.map((entry) =>
     byId.get(entry.id) ?? { ...entry, samples: entry.samples.map(withoutJudgement) }
   );

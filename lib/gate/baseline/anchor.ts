@@ -2,11 +2,12 @@
 import { compareScore, type PairedValues } from "../../compare/score.ts";
 import { sameRevision } from "../../core/case.ts";
 import { scoreValues } from "../../core/sample.ts";
-import type { ScoreDefinition } from "../../core/score.ts";
+import { PASS_RATE, type ScoreDefinition } from "../../core/score.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import type { BaselineCase } from "../../store/baseline_line.ts";
 import { scoreDefinitions } from "../../suite/scores.ts";
 import type { Suite } from "../../suite/suite.ts";
+import { mapById } from "../../util/lists.ts";
 import type { PairedCase } from "../paired_case.ts";
 
 /** A version that only looks better by luck would make every later one look worse. */
@@ -15,7 +16,7 @@ const PROVEN_BETTER = 0.005;
 /** The scores that have an anchor: the pass rate and the metrics. */
 export function anchoredScores(suite: Suite, { cases }: Baseline): ScoreDefinition[] {
   const metrics = scoreDefinitions(suite, cases.flatMap(({ samples }) => samples));
-  return [{ name: "pass_rate", better: "higher", tolerance: 0 }, ...metrics];
+  return [PASS_RATE, ...metrics];
 }
 
 /**
@@ -23,7 +24,7 @@ export function anchoredScores(suite: Suite, { cases }: Baseline): ScoreDefiniti
  * or checks have changed starts again from the new baseline.
  */
 export function withAnchor(suite: Suite, { before, after }: Record<"before" | "after", Baseline>): Baseline {
-  const earlier = new Map(before.cases.map((entry) => [entry.id, entry]));
+  const earlier = mapById(before.cases);
   const anchors = after.cases.map((): Record<string, number[]> => ({}));
   for (const definition of anchoredScores(suite, after)) {
     const { name } = definition;

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Case, sameRevision } from "../../core/case.ts";
 import type { Baseline } from "../../store/baseline.ts";
@@ -19,22 +18,18 @@ export async function compareBaselines(
   const cases = coveredBy(after, suite, baselineCasesOf(suite, tierOf(suite, tier)));
   if (cases.length === 0) return undefined;
 
-  const folder = temporaryFolder("errorbar-");
-  try {
-    const recorded = join(folder, "new-baseline.jsonl");
-    writeWhole(recorded, toJsonLines(rowsOf(after)));
-    const { model, params } = after.identity;
-    const system = { recorded, model: model ?? undefined, params, price: suite.system.price };
-    const tiers = { pr: { holdout: true } };
-    return await runGate(
-      { ...suite, cases, system, tiers, judge: undefined, recording: undefined, budget: undefined },
-      // The two are separate runs, so an output that repeats is not left over. See `candidatePart`.
-      { ...before, live: true, identity: { ...before.identity, rung: null } },
-      { samples: after.runs, allowChange: "model", allowUnpaired: true },
-    );
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  using folder = temporaryFolder("errorbar-");
+  const recorded = join(folder.path, "new-baseline.jsonl");
+  writeWhole(recorded, toJsonLines(rowsOf(after)));
+  const { model, params } = after.identity;
+  const system = { recorded, model: model ?? undefined, params, price: suite.system.price };
+  const tiers = { pr: { holdout: true } };
+  return await runGate(
+    { ...suite, cases, system, tiers, judge: undefined, recording: undefined, budget: undefined },
+    // The two are separate runs, so an output that repeats is not left over. See `candidatePart`.
+    { ...before, live: true, identity: { ...before.identity, rung: null } },
+    { samples: after.runs, allowChange: "model", allowUnpaired: true },
+  );
 }
 
 /** Those of some cases that a baseline holds as they now stand. */

@@ -1,12 +1,15 @@
 // Gates of the trusted branch draw samples of the very version that the baseline is of, so it need not pay for them
 // again.
 import { sameRevision } from "../../core/case.ts";
+import { isMeasured } from "../../core/finding.ts";
 import { initialSamples, type Run } from "../../core/run.ts";
 import { identityOf } from "../../run/describe.ts";
 import type { Baseline } from "../../store/baseline.ts";
-import { listRuns, loadRun } from "../../store/history.ts";
+import { listRuns } from "../../store/history.ts";
 import type { Store } from "../../store/store.ts";
+import { mapById } from "../../util/lists.ts";
 import { DAY_MS } from "../../util/value_schemas.ts";
+import { loadGateResult } from "../history.ts";
 import { identityChanges, isUnexpectedModel } from "../identity.ts";
 import type { GateResult } from "../result.ts";
 import type { Setup } from "../setup.ts";
@@ -22,9 +25,9 @@ function gatesOfThisVersion(store: Store, { suite, system, tier }: Setup, after:
     .filter(({ kind, prompt_version, started_at }) =>
       kind === "gate" && prompt_version === system.version && started_at > after
     )
-    .filter(({ verdict }) => verdict !== "infra" && verdict !== "stale")
+    .filter(({ verdict }) => isMeasured(verdict))
     .slice(-2 * MOST_RUNS)
-    .map(({ run_id }) => loadRun(store, run_id) as GateResult)
+    .map(({ run_id }) => loadGateResult(store, run_id)!)
     .filter((run) => run.environment === system.environment)
     .filter((run) => run.identity && run.replayed === 0 && identityChanges(run.identity, identity).length === 0);
 }
@@ -40,7 +43,7 @@ export function recentGate(store: Store, setup: Setup): Run | undefined {
 export function withLaterRuns(baseline: Baseline, store: Store, setup: Setup): Baseline {
   let joined = baseline;
   for (const run of gatesOfThisVersion(store, setup, baseline.joined?.until ?? "")) {
-    const byId = new Map(run.cases.map((entry) => [entry.id, entry]));
+    const byId = mapById(run.cases);
     const isWhole = baseline.cases.every(({ id, revision, per_run }) => {
       const entry = byId.get(id);
       return entry && sameRevision(entry.revision, revision) && initialSamples(entry).length >= per_run;

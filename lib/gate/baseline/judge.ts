@@ -3,10 +3,11 @@ import { Panel, type PanelOptions } from "../../scorers/judge/panel.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import { judgeIdentity } from "../../suite/judge.ts";
 import type { Suite } from "../../suite/suite.ts";
+import { mapById } from "../../util/lists.ts";
 
 /** The baseline with the suite's judge's judgement on each sample. Those that still hold are kept. */
 export async function judgeBaseline(suite: Suite, baseline: Baseline, options: PanelOptions): Promise<Baseline> {
-  const testCases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
+  const testCases = mapById(suite.cases);
   const entries = baseline.cases.map(({ id, samples }) => ({ testCase: testCases.get(id)!, samples }));
   const { samples, answered_by } = suite.judge
     ? await judgeSamples(new Panel(suite, options), entries, { rejudge: true })

@@ -8,15 +8,16 @@ import { withStore } from "../../store/store.ts";
 import type { Budget } from "../../suite/schema.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { baselineCasesOf, tierOf } from "../../suite/tiers.ts";
+import { openSystem } from "../../systems/open.ts";
 import type { System } from "../../systems/system.ts";
 import { InfraError, InputError, requireCounts } from "../../util/errors.ts";
+import { mapById } from "../../util/lists.ts";
 import { clause, plural } from "../../util/words.ts";
 import { saveBaselineRun } from "../history.ts";
 import { identityChanges, isBaselineVersion, isUnexpectedModel } from "../identity.ts";
 import { pairCases, type PairedCase, regraded, visibleIds } from "../paired_case.ts";
 import { missingSamples } from "../problems.ts";
 import { isHealthy } from "../rounds.ts";
-import { openForRun } from "../setup.ts";
 import { anchorOf } from "./anchor.ts";
 import { judgeBaseline } from "./judge.ts";
 import { UnusableBaseline } from "./usable.ts";
@@ -70,7 +71,7 @@ async function record(suite: Suite, old: Baseline | null, options: RecordOptions
   const cases = await pairCases(suite, baselineCasesOf(suite, tier), old, options);
   if (cases.length === 0) throw new InputError(`tier ${tier.name} selects no case`, suite);
   const lacking = cases.filter(({ baseline }) => baseline.length === 0);
-  const system = await openForRun(suite, tier, options.store);
+  const system = await openSystem(suite, tier.rung, options.store);
   try {
     return await withStore(options.store, async (store) => {
       const started = new Date();
@@ -131,7 +132,7 @@ function baselineHeader(
 }
 
 function entriesOf(cases: readonly PairedCase[], old: Baseline | null): Baseline["cases"] {
-  const earlier = new Map(old?.cases.map((entry) => [entry.id, entry]));
+  const earlier = mapById(old?.cases);
   return cases.map((one) => {
     const anchor = anchorOf(one, earlier.get(one.id));
     const { id, revision, grader, baseline_per_run: per_run, baseline: samples } = one;

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { caseRevision } from "../../suite/revision.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { exists, readText, writeWhole } from "../../util/files.ts";
+import { appendLine, exists } from "../../util/files.ts";
 import { canonical } from "../../util/hash.ts";
 import { jsonLines } from "../../util/rows.ts";
 import { requireVersion, validate } from "../../util/validate.ts";
@@ -41,7 +41,7 @@ export function looksPath(suite: Suite): string {
 
 /** The logged looks, oldest first. */
 export function readLooks(file: string): HeldOutLook[] {
-  return !exists(file) ? [] : Array.from(jsonLines(file), ({ value, line }) => {
+  return !exists(file) ? [] : Array.from(jsonLines(file, { keepBothSides: true }), ({ value, line }) => {
     requireVersion(value.version, VERSION, { file, line });
     return validate(lookSchema, value, () => ({ file, line }));
   });
@@ -70,9 +70,7 @@ export function logLook(
     canonical([prompt_version, held_out.cases, held_out.candidate]);
   if (!looks.some((earlier) => shown(earlier) === shown(look))) {
     looks.push(look);
-    if (file !== undefined) {
-      writeWhole(file, `${exists(file) ? readText(file).replace(/\n*$/, "\n") : ""}${JSON.stringify(look)}\n`);
-    }
+    if (file !== undefined) appendLine(file, JSON.stringify(look));
   }
   const current = new Set(hashes);
   return looks.filter(({ sketch }) => sketch.filter((hash) => current.has(hash)).length * 2 >= sketch.length);

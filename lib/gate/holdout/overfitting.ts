@@ -1,10 +1,11 @@
 import { isCategory } from "../../compare/mean.ts";
-import { groupsOf, meanEstimate } from "../../stats/agreement/estimate.ts";
+import { meanEstimate } from "../../stats/estimate.ts";
 import { mean } from "../../stats/moments.ts";
 import { seededRandom } from "../../stats/random.ts";
 import { heldOutShortfall } from "../../stats/split.ts";
 import { findLeaks } from "../../suite/leaks.ts";
 import { findNearDuplicates } from "../../suite/similar.ts";
+import { groupsOf } from "../../util/lists.ts";
 import type { Finding } from "../findings.ts";
 import type { Setup } from "../setup.ts";
 import { type HeldOutLook, logLook, type Side } from "./looks.ts";

@@ -7,6 +7,7 @@ import { judgeTrust } from "../../scorers/judge/trust.ts";
 import { sumOf } from "../../stats/moments.ts";
 import { rubricName } from "../../suite/rubric.ts";
 import type { Suite } from "../../suite/suite.ts";
+import { mapById } from "../../util/lists.ts";
 import type { Finding, Note } from "../findings.ts";
 import { initialSamplesOf, isScored, type PairedCase } from "../paired_case.ts";
 import { changedIdentity } from "../problems.ts";
@@ -75,7 +76,7 @@ export async function judgeCandidate(setup: Setup, options: PanelOptions): Promi
     (onPairs.trusted && preference !== null && preference.win_rate !== null);
   const gatesAlone = gates && !setup.cases.some((one) => isScored(one) && one.baseline.length > 0);
   const before = setup.baseline!.identity.judge_answered;
-  const byId = new Map(judged.map((one) => [one.id, one]));
+  const byId = mapById(judged);
   return {
     cases: setup.cases.map((one) => byId.get(one.id) ?? one),
     summary,

@@ -1,8 +1,10 @@
+import { textLength } from "../../calibrate/items.ts";
 import { type Sample, scoreValue } from "../../core/sample.ts";
-import { type Estimate, type Interval, meanEstimate, weightedSum } from "../../stats/agreement/estimate.ts";
 import { fitLine, type Point } from "../../stats/agreement/regression.ts";
+import type { Estimate } from "../../stats/estimate.ts";
+import { type Interval, meanEstimate, weightedSum } from "../../stats/estimate.ts";
 import { mean } from "../../stats/moments.ts";
-import { characters } from "../../util/words.ts";
+import { ROUNDING } from "../../stats/rounding.ts";
 import { type PairedCase, pairedValues } from "../paired_case.ts";
 
 /** A change in the judge's score, set against the growth of the answers. */
@@ -26,7 +28,7 @@ export function growthAndChange(cases: readonly PairedCase[]): Point[] {
     pairedValues(cases, (sample) => scoreValue(sample, "judge") === undefined ? undefined : valueOf(sample))
       .filter(({ baseline, candidate }) => baseline.length > 0 && candidate.length > 0)
       .map(({ baseline, candidate }) => mean([...candidate]) - mean([...baseline]));
-  const growth = changesIn(({ output }) => Math.log2(Math.max(1, characters(output))));
+  const growth = changesIn(({ output }) => Math.log2(textLength(output)));
   return changesIn((sample) => scoreValue(sample, "judge")!).map((y, index) => ({ x: growth[index]!, y }));
 }
 
@@ -45,7 +47,8 @@ export function controlForLength(
   const change = meanEstimate(points.map(({ y }) => y));
   const byCalibration = bias && change && weightedSum([[1, change], [-growth, bias]]);
   const controlled = (comparable ? fitLine(points)?.intercept : null) ?? byCalibration;
-  const gainRemains = controlled && change && (controlled.interval[0] > 1e-9 || controlled.value > change.value / 2);
+  const gainRemains = controlled && change &&
+    (controlled.interval[0] > ROUNDING || controlled.value > change.value / 2);
   return {
     ratio: 2 ** growth,
     controlled_change: controlled?.value ?? null,

@@ -1,13 +1,15 @@
 import { type PositionBias, positionBias } from "../../calibrate/measures/position.ts";
+import { POWER } from "../../compare/design.ts";
 import type { JudgeInput } from "../../scorers/judge/input.ts";
 import { voteInBothOrders } from "../../scorers/judge/pairs.ts";
 import type { Panel, Votes } from "../../scorers/judge/panel.ts";
 import { TIE } from "../../scorers/judge/values.ts";
 import { marksOf, scoreOf } from "../../scorers/judge/votes.ts";
-import { type Interval, proportion } from "../../stats/agreement/estimate.ts";
 import { signTest } from "../../stats/binomial.ts";
 import { normalQuantile } from "../../stats/distributions.ts";
+import { type Interval, proportion } from "../../stats/estimate.ts";
 import { sum } from "../../stats/moments.ts";
+import { ROUNDING } from "../../stats/rounding.ts";
 import { least } from "../../stats/search.ts";
 
 /** Candidate answers side by side with the baseline's. */
@@ -35,8 +37,8 @@ export async function preferenceOf(panel: Panel, pairs: readonly JudgeInput[]): 
     ...judged.map(([ab, ba]) => (ab + ba) / 2),
     ...Array<number>(pairs.length - differing.length).fill(TIE),
   ];
-  const wins = shares.filter((share) => share > TIE + 1e-9).length;
-  const losses = shares.filter((share) => share < TIE - 1e-9).length;
+  const wins = shares.filter((share) => share > TIE + ROUNDING).length;
+  const losses = shares.filter((share) => share < TIE - ROUNDING).length;
   const rate = shares.length > 0 ? proportion(sum(shares), shares.length) : null;
   const side = (share: number) => TIE + Math.sign(share - TIE) / 2;
   return {
@@ -64,7 +66,7 @@ export function detectableLoss({ wins, losses, ties }: Preference, allowed: numb
     pairs,
   );
   const clears = (lost: number) =>
-    lost - threshold! + 0.5 >= normalQuantile(0.8) * Math.sqrt(lost * (1 - lost / pairs) + 2 * byChance);
+    lost - threshold! + 0.5 >= normalQuantile(POWER) * Math.sqrt(lost * (1 - lost / pairs) + 2 * byChance);
   const lost = threshold === null ? null : least(clears, threshold, pairs);
   return lost === null ? null : lost / pairs;
 }

@@ -1,4 +1,5 @@
 import { rangeOf } from "../../scorers/judge/votes.ts";
+import { ROUNDING } from "../../stats/rounding.ts";
 import type { Policy } from "../../suite/schema.ts";
 import type { Finding } from "../findings.ts";
 import { detectableLoss } from "./preference.ts";
@@ -86,7 +87,7 @@ function paddingFinding(
 }
 
 function disagreementFinding({ disagreement, split }: JudgeSummary, policy: Policy): Finding | undefined {
-  if (disagreement?.direction !== "worse" || disagreement.candidate! <= policy.judge_disagreement + 1e-9) {
+  if (disagreement?.direction !== "worse" || disagreement.candidate! <= policy.judge_disagreement + ROUNDING) {
     return undefined;
   }
   const figures = { baseline: disagreement.baseline!, candidate: disagreement.candidate! };

@@ -4,12 +4,13 @@ import type { Comparison } from "../../compare/evidence.ts";
 import { previewPassRate } from "../../compare/preview.ts";
 import { compareScore } from "../../compare/score.ts";
 import { type Sample, scoreValues } from "../../core/sample.ts";
-import { criterionScoreName } from "../../scorers/judge/judge_samples.ts";
+import { criterionScoreName } from "../../core/score.ts";
 import type { JudgeSpending } from "../../scorers/judge/panel.ts";
 import { type CalibrationFigures, mayCorrectBy } from "../../scorers/judge/record.ts";
 import { aggregateVotes } from "../../scorers/judge/votes.ts";
 import { normalQuantile } from "../../stats/distributions.ts";
 import { mean } from "../../stats/moments.ts";
+import { ROUNDING } from "../../stats/rounding.ts";
 import type { Rubric } from "../../suite/rubric.ts";
 import type { Policy } from "../../suite/schema.ts";
 import { initialSamplesOf, type PairedCase, pairedScores, pairedValues, visibleIds } from "../paired_case.ts";
@@ -123,7 +124,7 @@ function decline(one: PairedCase, rubric: Rubric): JudgeFigures["worse"] {
   };
   const initial = initialSamplesOf(one);
   const change = meanOf(initial, "judge") - meanOf(one.baseline, "judge");
-  if (!(change < -1e-9)) return [];
+  if (!(change < -ROUNDING)) return [];
   const falls = initial.flatMap(({ scores = [] }, sample) =>
     Object.keys(rubric.criteria).flatMap((criterion) => {
       const mark = scores.find(({ name }) => name === criterionScoreName(criterion));

@@ -1,9 +1,10 @@
 import { blocksAtOnce } from "../../compare/analysis.ts";
 import type { Evidence, Outcome, Settings } from "../../compare/evidence.ts";
 import { previewPassRate, type ScopePreview } from "../../compare/preview.ts";
-import { byId, idsOf, meanOfFirst, passSeries, type Series, varianceOfFirst, varies } from "../../compare/series.ts";
+import { idsOf, meanOfFirst, passSeries, type Series, varianceOfFirst, varies } from "../../compare/series.ts";
 import { sumOf } from "../../stats/moments.ts";
 import { type Random, seededRandom, shuffled } from "../../stats/random.ts";
+import { sortedById } from "../../util/lists.ts";
 import { simulateGate } from "./simulate.ts";
 
 /** False alarms and calls a case hardly depend on a suite's size, so a large one is simulated on a part. */
@@ -22,7 +23,7 @@ export interface Forecast extends Omit<ScopePreview, "cases"> {
 /** What gating an unchanged system against this baseline would be like. The same baseline gives the same figures. */
 export function forecast(evidence: readonly Evidence[], settings: Settings): Forecast {
   const { suite: { pass_rate, floor, detectable_drop }, slices } = previewPassRate(evidence, settings);
-  const paired = byId(evidence).filter(({ baseline }) => baseline.length > 0)
+  const paired = sortedById(evidence).filter(({ baseline }) => baseline.length > 0)
     .map((one) => ({ ...one, candidate: [], closed: undefined }));
   const checked = passSeries(paired, settings.fixed), passChance = predictor(checked);
   const { redShare, furtherCalls } = simulateUnchanged(paired, settings, passChance);

@@ -7,8 +7,9 @@ import { certainNoise, floorDepth } from "../../compare/noise.ts";
 import { isLarge, newFailuresP, type PassRateTests } from "../../compare/pass_rate.ts";
 import { needed } from "../../compare/preview.ts";
 import type { Tested } from "../../compare/score_tests.ts";
-import { isAccepted, ROUNDING } from "../../compare/sequential.ts";
+import { isAccepted } from "../../compare/sequential.ts";
 import { alwaysPassed, idsOf, type Series } from "../../compare/series.ts";
+import { ROUNDING } from "../../stats/rounding.ts";
 import { moveOf, type PolicyFinding, type Remedy } from "./rules.ts";
 
 /** The share of alpha at which failures in cases that had always passed ask for a review. */

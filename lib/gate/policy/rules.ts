@@ -1,7 +1,7 @@
 import type { Comparison } from "../../compare/evidence.ts";
 import type { Needed } from "../../compare/preview.ts";
 import type { FindingOf } from "../../core/finding.ts";
-import type { Interval } from "../../stats/agreement/estimate.ts";
+import type { Interval } from "../../stats/estimate.ts";
 
 /** A mean that moved, in the suite or in the named slice. */
 export interface Move extends Pick<Comparison, "change_interval"> {

@@ -1,5 +1,6 @@
 // The rules on metrics.
 import type { Comparison, Evidence, ScoreComparison, Settings } from "../../compare/evidence.ts";
+import { signOf } from "../../core/score.ts";
 import { moveOf, type PolicyFinding } from "./rules.ts";
 
 /** For the suite, or failing that for its slices: when everything falls, so does every slice. */
@@ -34,7 +35,7 @@ export function scoreTooSmall(score: ScoreComparison, { detect }: Settings, hasP
   if (baseline === null) return [];
   // No loss under the tolerance is ever flagged, so a wide tolerance raises what is asked for.
   const wanted = Math.max(detect, 2 * tolerance) * Math.abs(baseline);
-  if (hasPassRate && (better === "higher" ? -score.change! : score.change!) <= wanted) return [];
+  if (hasPassRate && -signOf(better) * score.change! <= wanted) return [];
   const mostLost = change_interval === null ? Infinity : better === "higher" ? -change_interval[0] : change_interval[1];
   if (detectable_drop !== null && Math.min(detectable_drop, mostLost) <= wanted) return [];
   return [{

@@ -1,5 +1,6 @@
 // Losses that each pass can add up, since each new baseline includes the last. The anchor stays at the best version.
 import { compareScore } from "../../compare/score.ts";
+import { mapById } from "../../util/lists.ts";
 import { anchoredScores, anchorOf } from "../baseline/anchor.ts";
 import type { Finding } from "../findings.ts";
 import { pairedScores } from "../paired_case.ts";
@@ -17,7 +18,7 @@ export interface DecayRules {
 /** Compares the candidate with the best version since a person last recorded the baseline. It takes no calls. */
 export function decayFindings({ suite, tier, baseline, cases, settings }: Setup): Finding[] {
   if (!TIERS.includes(tier.name) || !baseline?.cases.some(({ anchor }) => anchor)) return [];
-  const entries = new Map(baseline.cases.map((entry) => [entry.id, entry]));
+  const entries = mapById(baseline.cases);
   const anchors = new Map(cases.map((one) => [one.id, anchorOf(one, entries.get(one.id))]));
   const definitions = anchoredScores(suite, baseline);
   return definitions.flatMap((definition): Finding[] => {

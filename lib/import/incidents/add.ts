@@ -13,7 +13,7 @@ import { advise } from "./advice.ts";
 import { appendCases } from "./append.ts";
 import { conversationsIn, pickOne, readSource, select, type Selection } from "./conversations.ts";
 import { cutConversation, type Incident } from "./incident.ts";
-import { mask, type Masked } from "./mask.ts";
+import { mask, type Masked, NOTHING_MASKED } from "./mask.ts";
 import { resultsOf, sampleIncident, storedResult } from "./sample.ts";
 
 export interface AddOptions extends Pick<Selection, "call"> {
@@ -73,7 +73,7 @@ export async function addCases(suite: Suite, options: AddManyOptions): Promise<A
   const { file: name, value, source } = contentOf(options.from);
   const all = conversationsIn(value, name, notes, options);
   const ids = new Set(suite.cases.map(({ id }) => id)), cases: Fields[] = [];
-  const masked = { secrets: 0, emails: 0, phones: 0, cards: 0 };
+  const masked = { ...NOTHING_MASKED };
   for (const conversation of select(all, options, name)) {
     if (!conversation.messages.some(({ role }) => role === "user")) {
       notes.add("Left out a conversation with no message from the user", conversation.id);
@@ -113,7 +113,7 @@ function caseOf({ fields, calls, source }: Incident, suite: Suite, options: AddO
 
   const original = source.suite === suite.name ? suite.cases.find((testCase) => testCase.id === source.id) : undefined;
   const { value, masked } = options.mask === false
-    ? { value: draft, masked: { secrets: 0, emails: 0, phones: 0, cards: 0 } }
+    ? { value: draft, masked: NOTHING_MASKED }
     : mask(draft, [suite.prompt.map((part) => part.content), suite.context, suite.tools, original]);
   // Sweden writes the local date as ISO 8601 does.
   const added = new Date().toLocaleDateString("sv");

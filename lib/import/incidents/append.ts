@@ -1,4 +1,4 @@
-import { chmodSync, rmSync, statSync } from "node:fs";
+import { chmodSync, statSync } from "node:fs";
 import { dirname, extname, join, relative, resolve } from "node:path";
 import process from "node:process";
 import { type Case, caseSchema } from "../../core/case.ts";
@@ -106,17 +106,15 @@ function readsBack(text: string, { file, inSuite }: Target, added: readonly Fiel
     return canonical({ ...caseSchema.safeParse({ id: case_id, ...rest }).data, source: null });
   };
   const old = canonical(read(file));
-  const scratch = temporaryFolder("errorbar-add-");
+  using scratch = temporaryFolder("errorbar-add-");
   try {
-    const copy = join(scratch, `copy${extname(file)}`);
+    const copy = join(scratch.path, `copy${extname(file)}`);
     writeWhole(copy, text);
     const now = read(copy), last = now.entries.splice(-added.length);
     return canonical(now) === old && added.every((one, index) => meaning(one) === meaning(last[index]));
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
-  } finally {
-    rmSync(scratch, { recursive: true });
   }
 }
 

@@ -2,7 +2,7 @@ import { extname } from "node:path";
 // @ts-types="@types/papaparse"
 import Papa from "papaparse";
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
-import { isTable, toJsonLines } from "../../util/rows.ts";
+import { isJsonLines, isTable, toJsonLines } from "../../util/rows.ts";
 import { columnName, findHeader, FORMULA } from "../../util/table.ts";
 import type { Fields } from "../../util/values.ts";
 import { type FieldMap, sourceName } from "../../suite/field_map.ts";
@@ -20,7 +20,7 @@ export function withCases(text: string, target: Target, cases: readonly Fields[]
   const extension = extname(file).toLowerCase();
   const ending = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
   const insert = (at: number, added: string) => text.slice(0, at) + added.replaceAll("\n", ending) + text.slice(at);
-  if (/^\.(jsonl|ndjson)$/.test(extension)) {
+  if (isJsonLines(file)) {
     return insert(text.length, [lineBreak(text), ...toJsonLines(cases)].join(""));
   }
   if (isTable(file)) return withRows(text, cases, { file, ending, fields });

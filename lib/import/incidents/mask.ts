@@ -14,6 +14,8 @@ export interface Masked {
   cards: number;
 }
 
+export const NOTHING_MASKED: Masked = { secrets: 0, emails: 0, phones: 0, cards: 0 };
+
 /** In Latin letters, since a script without spaces would lose the words around it. `logo@2x.png` is a picture. */
 const EMAIL =
   /(?<![a-z\d])[\p{sc=Latin}\d_.%+'-]{1,64}(?:@|%40)(?!\dx\.)(?:[\p{sc=Latin}\d-]{1,63}\.){1,8}[a-z]{2,24}/giu;

@@ -1,5 +1,4 @@
 // Scores production's own answers with a suite's checks, metrics and judge.
-import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type CorrectedRate, rateFromErrors } from "../../calibrate/measures/corrected.ts";
 import type { Case } from "../../core/case.ts";
@@ -40,17 +39,13 @@ export async function scoreTraces(suite: Suite, file: string, options: ScoreTrac
   if (read.length === 0) throw new InputError("no conversation has a message from the user", { file });
   const graded = await withUsableGraders(suite, read.map(({ testCase }) => testCase), notes);
 
-  const folder = temporaryFolder("errorbar-traces-");
-  try {
-    const recorded = join(folder, `${basename(file).replace(/\.\w+$/, "")}.jsonl`);
-    writeWhole(recorded, toJsonLines(read.map(({ row }) => row)));
-    // No recording of the suite's holds these answers.
-    const run = await runSuite({ ...graded, system: { recorded } }, { ...options, mode: "live" });
-    const corrected = graded.judge ? correctedRate(graded, run, notes) : null;
-    return { ...run, system: basename(file), traces: { total: all.length, corrected, notes: notes.list() } };
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  using folder = temporaryFolder("errorbar-traces-");
+  const recorded = join(folder.path, `${basename(file).replace(/\.\w+$/, "")}.jsonl`);
+  writeWhole(recorded, toJsonLines(read.map(({ row }) => row)));
+  // No recording of the suite's holds these answers.
+  const run = await runSuite({ ...graded, system: { recorded } }, { ...options, mode: "live" });
+  const corrected = graded.judge ? correctedRate(graded, run, notes) : null;
+  return { ...run, system: basename(file), traces: { total: all.length, corrected, notes: notes.list() } };
 }
 
 /** The case is what the user said first, and the answer all that followed, so that every turn is graded. */

@@ -1,6 +1,7 @@
 import type { Message } from "../../core/answer.ts";
 import { InputError } from "../../util/errors.ts";
 import { canonical } from "../../util/hash.ts";
+import { groupsOf } from "../../util/lists.ts";
 import { fromCell } from "../../util/value_schemas.ts";
 import { asText, type Fields, fieldsOf, listOf, textOf } from "../../util/values.ts";
 import type { Notes } from "../notes.ts";
@@ -26,7 +27,7 @@ interface ModelCall {
 /** The traces that hold a message, each with the documents that were retrieved and the tools' results. */
 export function tracesOf(all: readonly Span[], reading: Reading): Conversation[] {
   const { file, notes } = reading;
-  const traces = [...Map.groupBy(all.toSorted((a, b) => a.start - b.start), (span) => span.trace).values()];
+  const traces = groupsOf(all.toSorted((a, b) => a.start - b.start), (span) => span.trace);
   const withMessages = traces.filter((spans) => spans.some((span) => messagesOf(span).length > 0 || questionIn(span)));
   if (withMessages.length === 0) {
     throw new InputError("no span holds a message: tracers record their content only when it is switched on", { file });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { finishReasonOf } from "../../systems/finish_reason.ts";
 import { parseJson } from "../../util/document.ts";
 import { InputError } from "../../util/errors.ts";
 import { digest } from "../../util/hash.ts";
@@ -6,7 +7,7 @@ import { mapText } from "../../util/json.ts";
 import { validate } from "../../util/validate.ts";
 import { text } from "../../util/value_schemas.ts";
 import { fieldsOf, listOf, textOf } from "../../util/values.ts";
-import { type ImportedSample, MODEL_GRADES_NOTE, type Results, type Row, scoreName } from "../column.ts";
+import { type ImportedSample, MODEL_GRADES_NOTE, type OutputRow, type Results, scoreName } from "../column.ts";
 import type { Notes } from "../notes.ts";
 import { readArchive } from "./archive.ts";
 import { chooseScorer, flatten, gradeOf, numbersIn, type ScoreOptions, type Scores } from "./scores.ts";
@@ -56,7 +57,6 @@ type Sample = z.output<typeof sampleSchema>;
 
 /** In a scorer's name or among its options. A log does not otherwise say that a scorer asks a model. */
 const MODEL_GRADED = /model_graded|judge|llm|(\b|_)model(_role)?\b/i;
-const FINISH_REASONS = new Map([["max_tokens", "length"], ["model_length", "length"], ["unknown", undefined]]);
 
 /** An `.eval` archive in the shape of a JSON log. One whose run never ended has only the start of its journal. */
 export function unpackLog(file: string): unknown {
@@ -108,7 +108,7 @@ export function inspectResults(value: unknown, file: string, options: ScoreOptio
     const asked = typeof input === "string"
       ? input
       : input.map((one) => ({ role: one.role, content: messageText(one) }));
-    const grade: Row = error ? {} : gradeOf(score, options);
+    const grade: OutputRow = error ? {} : gradeOf(score, options);
     if (byModel && grade.passed === false) grade.by_model = true;
     const numbers = numbersIn(scores[index]!).map(([name, value]) => [nameOf(name), value]);
     if (numbers.length > 0) grade.reported_scores = Object.fromEntries(numbers);
@@ -130,16 +130,16 @@ function messageText({ content }: z.output<typeof messageSchema>): string {
   return content.filter((part) => part.type === "text").map((part) => part.text).join("\n");
 }
 
-function answerOf({ output, messages, model_usage }: Sample, model: string): Row {
+function answerOf({ output, messages, model_usage }: Sample, model: string): OutputRow {
   const [choice] = output.choices;
-  const stop = choice?.stop_reason ?? "unknown";
+
   const usage = model_usage?.[model];
   const calls = messages.flatMap((message) => message.tool_calls ?? []);
   const [read, written] = [usage?.input_tokens_cache_read ?? 0, usage?.input_tokens_cache_write ?? 0];
   return {
     output: output.completion || (choice ? messageText(choice.message) : ""),
     model: output.model || undefined,
-    finish_reason: FINISH_REASONS.has(stop) ? FINISH_REASONS.get(stop) : stop,
+    finish_reason: choice?.stop_reason === "unknown" ? undefined : finishReasonOf(choice?.stop_reason),
     // Inspect counts cached tokens beside the input, and errorbar within it.
     input_tokens: usage && (usage.input_tokens ?? 0) + read + written,
     cached_tokens: read || undefined,

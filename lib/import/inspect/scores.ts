@@ -1,6 +1,6 @@
 import { InputError, unknownName } from "../../util/errors.ts";
 import { isRecord } from "../../util/values.ts";
-import type { Row } from "../column.ts";
+import type { OutputRow } from "../column.ts";
 import type { Notes } from "../notes.ts";
 
 export interface ScoreOptions {
@@ -39,7 +39,7 @@ export function chooseScorer(all: readonly Scores[], { scorer }: ScoreOptions, f
 }
 
 /** A score as a grade. What is no number to Inspect is unscored here, where Inspect would count it as zero. */
-export function gradeOf(score: Scores[string] | undefined, { passAt }: ScoreOptions): Row {
+export function gradeOf(score: Scores[string] | undefined, { passAt }: ScoreOptions): OutputRow {
   const number = numberOf(score?.value);
   if (!score || number === undefined || (passAt === undefined && isBeyondPassFail(score.value))) return {};
   const passed = number >= (passAt ?? 1);

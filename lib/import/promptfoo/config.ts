@@ -1,7 +1,9 @@
 import { dirname } from "node:path";
+import { changesBetween } from "../../suite/overlay.ts";
 import { InputError } from "../../util/errors.ts";
 import { canonical } from "../../util/hash.ts";
 import { mapText } from "../../util/json.ts";
+import { groupsOf } from "../../util/lists.ts";
 import { type Fields, fieldsOf, textOf } from "../../util/values.ts";
 import { distinctNames, type Draft } from "../draft.ts";
 import type { Notes } from "../notes.ts";
@@ -67,7 +69,7 @@ export async function configDrafts(
   for (const one of all) if (!reached.has(one)) notes.add("Left out a test with no provider or prompt here", one.id);
   const names = distinctNames("", pairings.map((pairing) => labelsOf(pairing, mask)));
   const named = pairings.map((pairing, index) => ({ ...pairing, name: names[index]! }));
-  const groups = [...Map.groupBy(named, (pairing) => casesFor(pairing).map(({ id }) => id).join()).values()];
+  const groups = groupsOf(named, (pairing) => casesFor(pairing).map(({ id }) => id).join());
   const drafts = (groups.length > 0 ? groups : [[]]).map((group): Draft => {
     const [first] = group;
     const { scores, cases: scored } = metrics.applyTo(first ? casesFor(first) : all);
@@ -100,13 +102,11 @@ function keysOf({ system, tools }: Pairing): Fields {
 /** The first is the suite's own system. Each variant says how it differs from that. */
 function variantsOf(group: readonly (Pairing & { name: string })[]): Fields | undefined {
   if (group.length < 2) return undefined;
-  const changes = (from: Fields, to: Fields) =>
-    Object.keys({ ...from, ...to }).filter((key) => canonical(from[key]) !== canonical(to[key]))
-      .map((key) => [key, to[key] ?? null]);
-  const [first] = group;
   return Object.fromEntries(group.map((pairing) => {
-    const variant = Object.fromEntries(changes(keysOf(first!), keysOf(pairing)));
-    if (variant.system) variant.system = Object.fromEntries(changes(first!.system, pairing.system));
+    const variant: Fields = {};
+    for (const [[key, inner], value] of changesBetween(keysOf(group[0]!), keysOf(pairing))) {
+      variant[key!] = inner === undefined ? value : { ...fieldsOf(variant[key!]), [inner]: value };
+    }
     return [pairing.name, variant];
   }));
 }

@@ -1,11 +1,11 @@
 import { globSync } from "node:fs";
-import { extname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { parse } from "yaml";
-import { readDocument } from "../../util/document.ts";
+import { isDocumentFile, readDocument } from "../../util/document.ts";
 import { InputError } from "../../util/errors.ts";
 import { exists, readText } from "../../util/files.ts";
 import { LIMITS } from "../../util/limits.ts";
-import { isRecord } from "../../util/values.ts";
+import { isRecord, mapValues } from "../../util/values.ts";
 import { Unsupported } from "../notes.ts";
 
 const CODE = /\.([cm]?[jt]s|py|rb|go|sh|bash|exe|bat|ps1)(:[\w.:]+)?$/i;
@@ -34,13 +34,13 @@ export function filesOf(reference: string, folder: string): string[] {
 export function withFiles(value: unknown, folder: string): unknown {
   if (isFileReference(value)) {
     const contents = filesOf(value, folder).map((file) =>
-      /^\.(json|ya?ml)$/i.test(extname(file)) ? readDocument(file).value : readText(file).trim()
+      isDocumentFile(file) ? readDocument(file).value : readText(file).trim()
     );
     return contents.length === 1 ? contents[0] : contents;
   }
   if (Array.isArray(value)) return value.map((item) => withFiles(item, folder));
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withFiles(item, folder)]));
+  return mapValues(value, (item) => withFiles(item, folder));
 }
 
 /** What a text says as YAML, or nothing if it is not that. */
@@ -63,7 +63,7 @@ export function withReferences(root: unknown, file: string): unknown {
     if (!isRecord(value)) return value;
     const { $ref, ...rest } = value;
     if (typeof $ref !== "string" || /^#(\/(\$defs|definitions)\/|$)|^https?:/.test($ref)) {
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, follow(item, document, depth + 1)]));
+      return mapValues(value, (item) => follow(item, document, depth + 1));
     }
     const [name, pointer = ""] = $ref.replace(/^file:\/\//, "").split("#");
     const holder = name ? readDocument(resolve(file, "..", name)).value : document;

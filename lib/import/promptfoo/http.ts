@@ -1,6 +1,6 @@
 // promptfoo's HTTP provider, as a `url` system.
 import { fromCell } from "../../util/value_schemas.ts";
-import { asText, type Fields, fieldsOf, isRecord, textOf } from "../../util/values.ts";
+import { asText, type Fields, fieldsOf, isRecord, mapValues, textOf } from "../../util/values.ts";
 import { Unsupported } from "../notes.ts";
 import type { ImportContext } from "./context.ts";
 import { withFiles } from "./files.ts";
@@ -34,7 +34,7 @@ export function httpSystemOf(
 
   const filled = (part: unknown): unknown => {
     if (Array.isArray(part)) return part.map(filled);
-    if (isRecord(part)) return Object.fromEntries(Object.entries(part).map(([key, item]) => [key, filled(item)]));
+    if (isRecord(part)) return mapValues(part, (item) => filled(item));
     if (typeof part !== "string") return part;
     const around = part.split(PROMPT);
     if (/\{[{%][^}]*\bprompt\b/.test(around.join())) {

@@ -1,6 +1,7 @@
 import type { CaseInput } from "../../core/case.ts";
 import { canonical, digest } from "../../util/hash.ts";
 import { mapText } from "../../util/json.ts";
+import { groupsOf } from "../../util/lists.ts";
 import { columnName } from "../../util/table.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../util/values.ts";
 import { slug } from "../slug.ts";
@@ -57,10 +58,12 @@ export function idsOf(tests: readonly TestIdentity[]): string[] {
 /** Each file by as little of its path as tells it from the others, since the rest differs between checkouts. */
 function shortNames(references: readonly string[]): Map<string, string> {
   const paths = [...new Set(references)].map((reference) => ({ reference, steps: reference.split(/[\\/]/) }));
-  return new Map([...Map.groupBy(paths, ({ steps }) => steps.at(-1)).values()].flatMap((sameName) => {
-    const differs = sameName[0]!.steps.findIndex((step, at) => sameName.some(({ steps }) => steps[at] !== step));
-    return sameName.map(({ reference, steps }) => [reference, steps.slice(differs).join("/")] as const);
-  }));
+  return new Map(
+    groupsOf(paths, ({ steps }) => steps.at(-1)).flatMap((sameName) => {
+      const differs = sameName[0]!.steps.findIndex((step, at) => sameName.some(({ steps }) => steps[at] !== step));
+      return sameName.map(({ reference, steps }) => [reference, steps.slice(differs).join("/")] as const);
+    }),
+  );
 }
 
 /** A test as a case. Its variables go under `input`, where none can be taken for one of errorbar's own fields. */

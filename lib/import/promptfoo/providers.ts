@@ -1,4 +1,5 @@
 import { isCredentialHeader } from "../../suite/endpoint.ts";
+import { isDocumentFile } from "../../util/document.ts";
 import { asText, type Fields, fieldsOf, isRecord, listOf } from "../../util/values.ts";
 import { type Notes, Unsupported } from "../notes.ts";
 import { isFileReference, withFiles } from "./files.ts";
@@ -11,7 +12,7 @@ export interface Provider extends Fields {
 /** A config's providers, in any of their spellings: an id, an object with one, a map from one, or a file of these. */
 export function providersOf(given: unknown, folder: string): Provider[] {
   return listOf(given).flatMap((entry) =>
-    isFileReference(entry) && /\.(json|ya?ml)$/i.test(entry) ? listOf(withFiles(entry, folder)).flat() : [entry]
+    isFileReference(entry) && isDocumentFile(entry) ? listOf(withFiles(entry, folder)).flat() : [entry]
   ).map((entry) => {
     const [key, inner] = Object.entries(fieldsOf(entry))[0] ?? [];
     const fields = !isRecord(entry) ? { id: entry } : "id" in entry ? entry : { ...fieldsOf(inner), id: key };

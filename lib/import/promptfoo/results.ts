@@ -5,7 +5,7 @@ import { digest } from "../../util/hash.ts";
 import { mapText } from "../../util/json.ts";
 import { validate } from "../../util/validate.ts";
 import { asText, type Fields, fieldsOf, listOf, textOf } from "../../util/values.ts";
-import { type Column, MODEL_GRADES_NOTE, type Results, type Row, scoreName } from "../column.ts";
+import { type Column, MODEL_GRADES_NOTE, type OutputRow, type Results, scoreName } from "../column.ts";
 import type { Notes } from "../notes.ts";
 import { caseOf, gradingOf, idsOf, inheritedOf, type TestIdentity } from "./identity.ts";
 
@@ -108,7 +108,7 @@ function isCached({ response }: Result): boolean {
   return response?.cached ?? Boolean(response?.tokenUsage?.cached && !response.tokenUsage.prompt);
 }
 
-function rowOf(result: Result): Row {
+function rowOf(result: Result): OutputRow {
   const { success, failureReason, error, response, gradingResult, cost, latencyMs } = result;
   const unanswered = response?.error || response?.output === undefined || response.output === null;
   if (!success && (failureReason === 2 || unanswered)) {
@@ -133,7 +133,7 @@ function rowOf(result: Result): Row {
 }
 
 /** Each assertion's number, under its `metric` or else its type, as a mean where several share a name. */
-function scoresOf({ gradingResult, namedScores, testCase }: Result): Row["reported_scores"] {
+function scoresOf({ gradingResult, namedScores, testCase }: Result): OutputRow["reported_scores"] {
   const parts = partsOf(gradingResult).filter(({ assertion, score }) => {
     const { type, metric } = fieldsOf(assertion);
     return Number.isFinite(score) && (metric || MEASURES.test(asText(type)) || isModelGraded(assertion));

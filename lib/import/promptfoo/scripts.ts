@@ -1,6 +1,6 @@
 // The config's code is never run here. It is written into modules beside the suite, after a fixed adapter.
-import { relative, resolve } from "node:path";
-import { exists, readText } from "../../util/files.ts";
+import { resolve } from "node:path";
+import { exists, portablePath, readText } from "../../util/files.ts";
 import { canonical } from "../../util/hash.ts";
 import { isRecord } from "../../util/values.ts";
 import { Unsupported } from "../notes.ts";
@@ -29,7 +29,7 @@ export class Scripts {
   pathTo(path: string): string {
     const file = resolve(this.configFolder, path);
     if (!exists(file)) throw new Unsupported(`${path} is not there`);
-    return `./${relative(this.destination, file).replaceAll("\\", "/")}`.replace(/^\.\/\.\./, "..");
+    return `./${portablePath(this.destination, file)}`.replace(/^\.\/\.\./, "..");
   }
 
   /** The modules by file name. */

@@ -2,7 +2,7 @@ import { dirname, extname } from "node:path";
 import { readDocument } from "../../util/document.ts";
 import { InputError } from "../../util/errors.ts";
 import { LIMITS } from "../../util/limits.ts";
-import { readRows } from "../../util/rows.ts";
+import { isJsonLines, readRows } from "../../util/rows.ts";
 import { asText, type Fields, fieldsOf, isRecord, listOf, textOf } from "../../util/values.ts";
 import type { Notes } from "../notes.ts";
 import { csvTests } from "./csv.ts";
@@ -59,7 +59,7 @@ function readTests(given: unknown, folder: string, notes: Notes, depth = 0): Tes
 function testsIn(file: string): unknown[] {
   const extension = extname(file).toLowerCase();
   if (extension === ".csv" || extension === ".tsv") return csvTests(file);
-  const rows = extension === ".jsonl"
+  const rows = isJsonLines(file)
     ? readRows(file, []).map((row) => row.value)
     : listOf(withReferences(readDocument(file).value, file));
   const isTest = (row: Fields) => ["vars", "assert", "options", "metadata"].some((key) => key in row);

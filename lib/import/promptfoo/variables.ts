@@ -1,9 +1,9 @@
 // A test's variables as promptfoo hands them to a prompt: with files read, and each filled in from the others.
 import { compileTemplate, type Render } from "../../suite/template.ts";
-import { readDocument } from "../../util/document.ts";
+import { isDocumentFile, readDocument } from "../../util/document.ts";
 import { InputError } from "../../util/errors.ts";
 import { readText } from "../../util/files.ts";
-import { asText, type Fields } from "../../util/values.ts";
+import { asText, type Fields, mapValues } from "../../util/values.ts";
 import { Unsupported } from "../notes.ts";
 import type { ImportContext } from "./context.ts";
 import { isFileReference, withFiles } from "./files.ts";
@@ -46,7 +46,7 @@ export class Variables {
     return this.#files.getOrInsertComputed(`${name} ${file}`, () => {
       const word = RegExp.escape(name);
       const isData = new RegExp(String.raw`\{[{%][^}]*(\b${word}[.[]|\bin ${word}\b)`).test(this.templates);
-      if (isData && /\.(json|ya?ml)$/i.test(file)) return readDocument(file).value;
+      if (isData && isDocumentFile(file)) return readDocument(file).value;
       return /\.ya?ml$/i.test(file) ? JSON.stringify(readDocument(file).value) : readText(file).trim();
     });
   }
@@ -75,8 +75,4 @@ export class Variables {
       return { render: compileTemplate(withListsJoined(liquid, () => true), [], {}), names };
     });
   }
-}
-
-function mapValues(fields: Fields, change: (value: unknown, name: string) => unknown): Fields {
-  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, change(value, name)]));
 }

@@ -1,12 +1,12 @@
 import * as Plot from "@observablehq/plot";
-import type { Interval } from "../../stats/agreement/estimate.ts";
+import type { Interval } from "../../stats/estimate.ts";
 import { type Panel, PAPER } from "./frame.ts";
 import { marginFor } from "./text.ts";
 
 const ROW_HEIGHT = 28;
 
 /** One named figure with its interval. */
-export interface Estimate {
+export interface ForestPoint {
   label: string;
   value: number;
   interval: Interval | null;
@@ -16,10 +16,10 @@ export interface Estimate {
 }
 
 /** Figures one under another, each a dot on its interval. In marks drawn `behind` them, y is a row's index. */
-export function forest(rows: readonly Estimate[], x: Plot.ScaleOptions, behind: Plot.Markish[] = []): Panel {
-  const y = (_: Estimate, index: number) => index;
+export function forest(rows: readonly ForestPoint[], x: Plot.ScaleOptions, behind: Plot.Markish[] = []): Panel {
+  const y = (_: ForestPoint, index: number) => index;
   const labels = rows.map((row) => row.label), notes = rows.map((row) => row.note);
-  const end = (side: 0 | 1) => (row: Estimate) => row.interval?.[side];
+  const end = (side: 0 | 1) => (row: ForestPoint) => row.interval?.[side];
   return {
     height: rows.length * ROW_HEIGHT + 52,
     marginTop: 10,

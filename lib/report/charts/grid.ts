@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { GateResult } from "../../gate/result.ts";
 import type { Baseline } from "../../store/baseline.ts";
+import { mapById } from "../../util/lists.ts";
 import { grouped, plural } from "../../util/words.ts";
 import { changedCases } from "../changed_cases.ts";
 import { BLUE, RED } from "../palette.ts";
@@ -64,7 +65,7 @@ function flaky(cases: readonly CaseGrades[]): Row[] {
 }
 
 function changed(result: GateResult, cases: readonly CaseGrades[]): Row[] {
-  const byId = new Map(cases.map((entry) => [entry.id, entry]));
+  const byId = mapById(cases);
   return changedCases(result).flatMap(({ detail, change }) => {
     const entry = byId.get(detail.id);
     if (!entry) return [];

@@ -6,7 +6,7 @@ import { spread } from "../figures.ts";
 import { AMBER, BLUE, GREEN, GREY, RED } from "../palette.ts";
 import { around, percentTick, xAxis } from "./axes.ts";
 import { type Chart, noChart } from "./chart.ts";
-import { type Estimate, forest } from "./forest.ts";
+import { forest, type ForestPoint } from "./forest.ts";
 import { frame } from "./frame.ts";
 import { shortened } from "./text.ts";
 
@@ -66,12 +66,12 @@ export function agreement(versions: Readonly<Record<string, Calibration>>): Char
   const entries = Object.entries(versions).filter(([, { tpr, tnr }]) => tpr !== null || tnr !== null);
   if (entries.length === 0) return noChart(Object.values(versions).some(({ n }) => n > 0) ? NO_PASS_MARK : NO_LABELS);
   const rows = (["tpr", "tnr"] as const).flatMap((rate) =>
-    entries.flatMap(([name, calibration]): Estimate[] => {
+    entries.flatMap(([name, calibration]): ForestPoint[] => {
       const { trust, parts } = calibration, measures = trust.part === "test" ? parts.test : calibration;
       const value = measures[rate], low = trust[`${rate}_low`];
       if (value === null || low === null) return [];
       const label = `${rate.toUpperCase()}, ${shortened(name, 160)}${trust.part === "test" ? " (test)" : ""}`;
-      const interval: Estimate["interval"] = [low, measures[`${rate}_interval`]![1]];
+      const interval: ForestPoint["interval"] = [low, measures[`${rate}_interval`]![1]];
       return [{
         label,
         value,

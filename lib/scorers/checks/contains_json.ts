@@ -1,4 +1,5 @@
 import type { CheckArguments } from "../../core/check.ts";
+import { closingBrace } from "../../util/json.ts";
 import { tooDeep } from "../../util/limits.ts";
 import { type CheckContext, fail, type Grader, pass } from "./grade.ts";
 
@@ -32,16 +33,4 @@ function objectsIn(text: string): unknown[] | undefined {
     }
   }
   return objects;
-}
-
-/** Where the brace at `start` closes, or the end of the text. Braces in strings do not count. */
-function closingBrace(text: string, start: number): number {
-  let depth = 0, inString = false;
-  for (let at = start; at < text.length; at++) {
-    if (text[at] === '"') inString = !inString;
-    else if (inString) at += Number(text[at] === "\\");
-    else if (text[at] === "{") depth++;
-    else if (text[at] === "}" && --depth === 0) return at;
-  }
-  return text.length;
 }

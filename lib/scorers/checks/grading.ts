@@ -5,7 +5,7 @@ import type { Sample } from "../../core/sample.ts";
 import { BUILT_IN_SCORES, checkScore, type Score } from "../../core/score.ts";
 import { gradingPlan } from "../../suite/grading_plan.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { InputError } from "../../util/errors.ts";
+import { InputError, withContext } from "../../util/errors.ts";
 import { digest } from "../../util/hash.ts";
 import { UserCode } from "../../util/user_code/mod.ts";
 import { listOf } from "../../util/values.ts";
@@ -61,7 +61,7 @@ export async function gradersFor(suite: Suite, cases: readonly Case[]): Promise<
   const toolsRevision = digest(suite.tools.map(({ name, parameters }) => [name, parameters]));
   const compiled = new Map<object, Scorer>();
   const refuse = (what: string, { id }: Case) => (error: unknown) => {
-    throw error instanceof InputError ? new InputError(`${what} of case "${id}": ${error.message}`, suite) : error;
+    throw withContext(error, `${what} of case "${id}": `, suite);
   };
   const graders: CaseGrader[] = [];
   for (const testCase of cases) {

@@ -4,7 +4,7 @@ import { modelSystem } from "../../systems/model.ts";
 import { type Attempt, CallError, type System } from "../../systems/system.ts";
 import { imagesOf } from "./input.ts";
 import type { Question } from "./prompt.ts";
-import { readReply } from "./reply.ts";
+import { readMarks } from "./reply.ts";
 
 /** The last is in the 404 with which OpenRouter says that no provider of the model takes `response_format`. */
 const REFUSES_SCHEMA = /response[_ ]format|json_schema|structured output|grammar|guided|handle the requested param/i;
@@ -49,7 +49,7 @@ export function judgeSystem(endpoint: Endpoint): System {
       const answer = await ask(call, attempt);
       if (answer.finish_reason === "context_overflow") throw new CallError("it is too long for the judge", "rejected");
       const cutShort = CUT_SHORT[answer.finish_reason ?? ""];
-      const reply = cutShort ? { unreadable: cutShort } : readReply(answer.output, questionOf(call));
+      const reply = cutShort ? { unreadable: cutShort } : readMarks(answer.output, questionOf(call));
       if ("marks" in reply) return answer;
       attempt.charge?.({ dollars: answer.cost_usd });
       throw new CallError(reply.unreadable, "unreadable");

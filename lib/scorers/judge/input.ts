@@ -28,6 +28,11 @@ export function judgeInputOf(
   return { id: `${testCase.id}#${digest([caseRevision(suite, testCase), texts]).slice(0, 12)}`, testCase, texts };
 }
 
+/** The case that the id of a `JudgeInput` names. Undefined for any other id. */
+export function caseIdIn(itemId: string): string | undefined {
+  return /^(.+)#[\da-f]{12}$/s.exec(itemId)?.[1];
+}
+
 export function caseDetails(
   { context, input, user_goal, expected_behavior, expected, expected_json }: Case,
 ): CaseDetails {

@@ -1,7 +1,7 @@
 import type { Case } from "../../core/case.ts";
 import type { Judgement } from "../../core/judgement.ts";
 import type { Sample } from "../../core/sample.ts";
-import type { Score } from "../../core/score.ts";
+import { criterionScoreName, type Score } from "../../core/score.ts";
 import type { Rubric } from "../../suite/rubric.ts";
 import { isJudged, type JudgeInput, judgeInputOf } from "./input.ts";
 import { answeredBy, type JudgementCache, reuseJudgements, unexpectedModels } from "./judgements.ts";
@@ -76,11 +76,6 @@ async function judgeWithSpotCheck(cache: JudgementCache, inputs: readonly JudgeI
     if (isDown) return inputs.map(({ testCase }) => cache.judgementOf(testCase, checks[0]!));
   }
   return cache.judge(inputs);
-}
-
-/** The name of the score that a judge gives on one criterion. */
-export function criterionScoreName(criterion: string): string {
-  return `judge.${criterion}`;
 }
 
 export function withoutJudgement({ judgement: _, ...sample }: Sample): Sample {

@@ -4,6 +4,7 @@ import type { Sample } from "../../core/sample.ts";
 import { judgeIdentity } from "../../suite/judge.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { digest } from "../../util/hash.ts";
+import { mapById } from "../../util/lists.ts";
 import { caseDetails, imagesOf, type JudgeInput, judgeInputOf, judgeOf } from "./input.ts";
 import type { Panel, Votes } from "./panel.ts";
 import { aggregateVotes } from "./votes.ts";
@@ -38,7 +39,7 @@ export class JudgementCache {
 
   /** A judgement for each input. The panel is asked only about those that have none yet. */
   async judge(inputs: readonly JudgeInput[]): Promise<Judgement[]> {
-    const unknown = [...new Map(inputs.map((input) => [input.id, input])).values()].filter((input) => !this.has(input));
+    const unknown = [...mapById(inputs).values()].filter((input) => !this.has(input));
     const votes = await this.panel.vote(unknown, { phase: "judging" });
     unknown.forEach(({ id, testCase }, index) => this.#known.set(id, this.judgementOf(testCase, votes[index]!)));
     return inputs.map(({ id }) => this.#known.get(id)!);

@@ -1,3 +1,4 @@
+import { mapValues } from "../../util/values.ts";
 import type { JudgeInput } from "./input.ts";
 import type { Panel, Votes } from "./panel.ts";
 
@@ -15,6 +16,6 @@ function reversed(votes: Votes): Votes {
   if ("unscored" in votes) return votes;
   return votes.map(({ model, marks }) => ({
     model,
-    marks: Object.fromEntries(Object.entries(marks).map(([name, mark]) => [name, { ...mark, score: 1 - mark.score }])),
+    marks: mapValues(marks, (mark) => ({ ...mark, score: 1 - mark.score })),
   }));
 }

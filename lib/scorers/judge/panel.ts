@@ -14,7 +14,7 @@ import type { System } from "../../systems/system.ts";
 import { callFor, judgeSystem } from "./client.ts";
 import { caseDetails, type JudgeInput, judgeOf } from "./input.ts";
 import { questionFor } from "./prompt.ts";
-import { readReply } from "./reply.ts";
+import { readMarks } from "./reply.ts";
 
 /** Goes on past the few outputs in a row that a judge cannot grade, and still gives up on one that grades none. */
 const MOST_FAILURES_IN_A_ROW = 12;
@@ -151,7 +151,7 @@ export class Panel {
       if (answer === "exhausted") return "the judge's recording has no reply for it";
       if (answer === "budget") return "the budget ran out";
       if (typeof answer === "string") return failures.get(ids[index]!) ?? sampler.stopped?.message ?? "no reply came";
-      const reply = readReply(answer.output, questions[index]!);
+      const reply = readMarks(answer.output, questions[index]!);
       return "marks" in reply ? { model: answer.model ?? null, marks: reply.marks } : reply.unreadable;
     });
   }

@@ -1,14 +1,15 @@
 import * as z from "zod";
 import type { Vote } from "../../core/judgement.ts";
 import { canonical } from "../../util/hash.ts";
+import { closingBrace } from "../../util/json.ts";
 import { tooDeep } from "../../util/limits.ts";
 import type { Question } from "./prompt.ts";
-import { type Kind, valueOf } from "./values.ts";
+import { type Kind, parseValue } from "./values.ts";
 
 type Marks = Vote["marks"];
 
 /** A reply's marks, or why it has none. */
-export type Reply = { marks: Marks } | { unreadable: string };
+export type JudgeReply = { marks: Marks } | { unreadable: string };
 
 const SCORES: Record<Kind, readonly number[]> = { pass_fail: [0, 1], scale: [1, 2, 3, 4, 5], pairwise: [0, 0.5, 1] };
 
@@ -18,7 +19,7 @@ const entrySchema = z.object({
 });
 
 /** Finds the judge's own final grade in its reply. What it drafted while thinking, or quoted, does not count. */
-export function readReply(text: string, question: Question): Reply {
+export function readMarks(text: string, question: Question): JudgeReply {
   // A reply that is one object is taken whole: a reason inside it may well mention `</think>`.
   const visible = parsed(text) === undefined ? afterThinking(text) : text;
   if (visible.trim() === "") return { unreadable: "the reply is empty" };
@@ -55,7 +56,7 @@ function marksOf(reply: unknown, { kind, criteria }: Question): Marks | undefine
   const marks: Marks = {};
   for (const name of criteria) {
     const entry = entrySchema.safeParse(byCriterion?.[name] ?? (criteria.length === 1 ? reply : undefined)).data;
-    const value = valueOf(entry?.verdict);
+    const value = parseValue(entry?.verdict);
     const isOfKind = kind === "pairwise" ? value?.kind === kind : (value?.kind ?? kind) === kind;
     if (!entry || !value || !isOfKind || !SCORES[kind].includes(value.score)) return undefined;
     marks[name] = { score: value.score, reason: entry.reason };
@@ -81,17 +82,13 @@ function gradesIn(answer: string): string[] {
 /** The outermost stretches of text between matching braces, and whether the text ends inside one. */
 function objectsIn(text: string): { objects: string[]; unclosed: boolean } {
   const objects: string[] = [];
-  let depth = 0, start = 0, inString = false;
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (inString && character === "\\") at++;
-    else if (depth > 0 && character === '"') inString = !inString;
-    else if (inString) continue;
-    else if (character === "{" && depth > 0) depth++;
-    else if (character === "{" && /^\s*("|$)/.test(text.slice(at + 1, at + 40))) [depth, start] = [1, at];
-    else if (character === "}" && depth > 0 && --depth === 0) objects.push(text.slice(start, at + 1));
+  const opening = /\{\s*("|$)/g;
+  for (let found; (found = opening.exec(text));) {
+    const end = closingBrace(text, found.index);
+    if (end === text.length) return { objects, unclosed: true };
+    objects.push(text.slice(found.index, opening.lastIndex = end + 1));
   }
-  return { objects, unclosed: depth > 0 };
+  return { objects, unclosed: false };
 }
 
 function parsed(text: string): unknown {

@@ -26,7 +26,7 @@ const WORDS = new Map([
 const NO_VALUE = new Set(["", "null", "none", "n/a", "#n/a", "na", "nan", "skip", "unsure", "unscored", "error"]);
 
 /** Reads a label or grade. Null is an empty one, and undefined is something that is neither. */
-export function valueOf(written: unknown): Value | null | undefined {
+export function parseValue(written: unknown): Value | null | undefined {
   if (typeof written === "object" && written !== null) return undefined;
   const text = String(written ?? "").trim().toLowerCase();
   if (NO_VALUE.has(text)) return null;

@@ -1,5 +1,5 @@
 // How alike two texts are, from 0 to 1.
-import { wordsOf } from "../../suite/similar.ts";
+import { wordsOf } from "../../util/words.ts";
 
 const ARTICLES = ["a", "an", "the"];
 

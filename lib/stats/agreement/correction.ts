@@ -1,6 +1,7 @@
+import { groupsOf } from "../../util/lists.ts";
+import { type Estimate, type Interval, proportion, weightedSum } from "../estimate.ts";
 import { sum } from "../moments.ts";
 import { least, root } from "../search.ts";
-import { type Estimate, groupsOf, type Interval, proportion, weightedSum } from "./estimate.ts";
 
 /** A judge against labels. Positive is a pass. */
 export interface Confusion {

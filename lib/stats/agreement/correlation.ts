@@ -1,6 +1,7 @@
+import { groupsOf } from "../../util/lists.ts";
 import { normalQuantile } from "../distributions.ts";
+import type { Estimate } from "../estimate.ts";
 import { mean, sum } from "../moments.ts";
-import { type Estimate, groupsOf } from "./estimate.ts";
 import type { Pair } from "./kappa.ts";
 
 /** Pearson's r, or null where either side never varies. */

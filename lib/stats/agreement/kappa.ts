@@ -1,7 +1,7 @@
 import { wilsonInterval } from "../binomial.ts";
 import { normalQuantile } from "../distributions.ts";
+import type { Estimate } from "../estimate.ts";
 import { mean, sum } from "../moments.ts";
-import type { Estimate } from "./estimate.ts";
 
 /** What two raters said of one item. */
 export type Pair<T> = readonly [T, T];

@@ -1,5 +1,6 @@
+import { type Estimate, studentEstimate } from "../estimate.ts";
 import { mean, sum } from "../moments.ts";
-import { type Estimate, studentEstimate } from "./estimate.ts";
+import { ROUNDING } from "../rounding.ts";
 
 export interface Point {
   x: number;
@@ -16,7 +17,7 @@ export function fitLine(points: readonly Point[]): { slope: Estimate; intercept:
   const xCentre = mean(points.map(({ x }) => x)), yCentre = mean(points.map(({ y }) => y));
   const spread = sum(points.map(({ x }) => (x - xCentre) ** 2));
   const leverage = (x: number) => 1 / n + (x - xCentre) ** 2 / spread;
-  if (spread < 1e-9 || points.some(({ x }) => leverage(x) > 1 - 1e-9)) return null;
+  if (spread < ROUNDING || points.some(({ x }) => leverage(x) > 1 - ROUNDING)) return null;
   const slope = sum(points.map(({ x, y }) => (x - xCentre) * y)) / spread;
   const leftOutError = ({ x, y }: Point) => (y - yCentre - slope * (x - xCentre)) / (1 - leverage(x));
   const estimate = (value: number, weight: (x: number) => number) =>

@@ -1,6 +1,6 @@
+import { groupsOf } from "../../util/lists.ts";
 import { mean, sampleVariance, sum } from "../moments.ts";
 import { midranks } from "./correlation.ts";
-import { groupsOf } from "./estimate.ts";
 
 /** For each item, the ratings that it got. Items rated once say nothing about agreement and are passed over. */
 export type Ratings = readonly (readonly number[])[];

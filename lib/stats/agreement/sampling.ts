@@ -1,5 +1,5 @@
+import { groupsOf } from "../../util/lists.ts";
 import { type Random, shuffled } from "../random.ts";
-import { groupsOf } from "./estimate.ts";
 
 /**
  * A random order in which every stretch from the start holds each stratum in its true proportion. Wherever labelling

@@ -3,9 +3,9 @@ import type { Case } from "../../core/case.ts";
 import { replyMessages } from "../../core/conversation.ts";
 import type { UserConfig } from "../../suite/user.ts";
 import type { ModelSystem } from "../model.ts";
-import type { Attempt, System } from "../system.ts";
+import { type Attempt, sampleName, type System } from "../system.ts";
 import { Dialogue } from "../user/dialogue.ts";
-import type { Outcome, ToolSession } from "./session.ts";
+import type { ToolOutcome, ToolSession } from "./session.ts";
 import type { ToolRunner } from "./tool_runner.ts";
 
 /** How far one sample has got. A retry goes on from here, so no call of the model or of a tool is made twice. */
@@ -25,7 +25,6 @@ export function withLoop(
   { toolRunner, user }: { toolRunner?: ToolRunner; user?: UserConfig },
 ): System {
   const underWay = new Map<string, Progress>();
-  const keyOf = ({ id }: Case, { sample }: Attempt) => `${sample} ${id}`;
 
   async function begin(testCase: Case, attempt: Attempt): Promise<Progress> {
     const dialogue = new Dialogue(testCase, user);
@@ -62,7 +61,7 @@ export function withLoop(
       if (answer.tool_calls) return;
       const content = await dialogue.nextTurn(attempt).catch((error) => {
         // The simulated user's failure is final, so no retry goes on from here.
-        underWay.delete(keyOf(testCase, attempt));
+        underWay.delete(sampleName(testCase, attempt.sample));
         throw error;
       });
       if (content === undefined) return;
@@ -74,7 +73,7 @@ export function withLoop(
     ...model,
     request: (testCase) => ({ ...model.request(testCase), turns: testCase.turns }),
     async answer(testCase, attempt) {
-      const key = keyOf(testCase, attempt);
+      const key = sampleName(testCase, attempt.sample);
       const progress = underWay.get(key) ?? await begin(testCase, attempt);
       underWay.set(key, progress);
       await run(testCase, progress, attempt);
@@ -105,6 +104,6 @@ async function runCalls(answer: Answer, ids: readonly string[], progress: Progre
   progress.tool_ms += performance.now() - started;
 }
 
-function contentOf({ result, error }: Outcome): string {
+function contentOf({ result, error }: ToolOutcome): string {
   return typeof result === "string" ? result : JSON.stringify(error === undefined ? result : { error });
 }

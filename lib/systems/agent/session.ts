@@ -3,10 +3,10 @@ import { unknownName } from "../../util/errors.ts";
 import { isRecord } from "../../util/values.ts";
 
 /** What came of a tool call. */
-export type Outcome = Pick<ToolCall, "result" | "error">;
+export type ToolOutcome = Pick<ToolCall, "result" | "error">;
 
 /** Gives one sample's calls their outcomes, or nothing for a call that it has no entry for. */
-export type Responder = (name: string, args: Record<string, unknown>) => Outcome | Promise<Outcome> | undefined;
+export type Responder = (name: string, args: Record<string, unknown>) => ToolOutcome | Promise<ToolOutcome> | undefined;
 
 export interface ToolSessionRules {
   /** The suite's tools. Where it lists none, any name may be called. */
@@ -33,7 +33,7 @@ export class ToolSession {
   }
 
   /** Makes a call. There is no outcome once the sample has halted. */
-  async call(name: string, args: unknown, parallel = this.#pending > 0): Promise<Outcome | undefined> {
+  async call(name: string, args: unknown, parallel = this.#pending > 0): Promise<ToolOutcome | undefined> {
     if (this.halted) return undefined;
     const call: ToolCall = { name, arguments: structuredClone(args), ...parallel && { parallel } };
     this.calls.push(call);

@@ -6,11 +6,10 @@
 // so the note is dropped as soon as a run calls the code and the file stays as it is. A file that git tracks is more
 // likely a person's: it is noted only if it has changed by the time of the first answer.
 import { statSync } from "node:fs";
-import { relative } from "node:path";
-import { type Store, withStore } from "../../store/store.ts";
+import { hasStore, type Store, withStore } from "../../store/store.ts";
 import { readWritten, saveWritten, type Written } from "../../store/written.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { exists } from "../../util/files.ts";
+import { portablePath } from "../../util/files.ts";
 import { filesInGit } from "../../util/git.ts";
 import { digest } from "../../util/hash.ts";
 import { isEnvFile } from "../../util/secrets.ts";
@@ -48,7 +47,7 @@ export async function withNamedFiles(
   const digestWith = (variables: string | undefined, some: typeof hashes) =>
     some.length === 0
       ? variables
-      : digest([variables, some.map(({ file, hash }) => [relative(suite.folder, file).replaceAll("\\", "/"), hash])]);
+      : digest([variables, some.map(({ file, hash }) => [portablePath(suite.folder, file), hash])]);
 
   let wasCalled = false, unchangedAtFirstAnswer: Set<string> | undefined;
   function rowAfterRun(file: string): Written | undefined {
@@ -81,7 +80,7 @@ export async function withNamedFiles(
 
 /** Makes no store, and leaves it to the run to report one that cannot be read. */
 async function notedIn(store?: string | Store): Promise<Map<string, Written>> {
-  if (typeof store === "string" && !exists(store)) return new Map();
+  if (typeof store === "string" && !hasStore(store)) return new Map();
   return await withStore(store, (store) => store && readWritten(store)).catch(() => undefined) ?? new Map();
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from "../../util/errors.ts";
 import { fromJsonText } from "../../util/exact_json.ts";
 import { valueAt } from "../../util/json.ts";
 import { tooDeep } from "../../util/limits.ts";
-import { asText, type Fields, fieldsOf, isRecord, listOf } from "../../util/values.ts";
+import { asText, type Fields, fieldsOf, isRecord, listOf, mapValues } from "../../util/values.ts";
 import { readAnswer } from "../given_answer.ts";
 import { requireAnswer } from "../openai/api.ts";
 import { CallError, UnclearReply } from "../system.ts";
@@ -59,7 +59,7 @@ export function readReply(text: string, format: SystemConfig["reply"], input?: u
   if (typeof value === "string") throw new CallError(`the reply is not JSON: ${text}`);
   if (format === "answer") return toAnswer(value, input);
 
-  const fields = Object.fromEntries(Object.entries(format).map(([name, path]) => [name, fieldAt(value, name, path)]));
+  const fields = mapValues(format, (path, name) => fieldAt(value, name, path));
   if (fields.output === undefined || fields.output === null) {
     const isAnswer = listOf(fields.tool_calls).length > 0 || CUT_SHORT.includes(asText(fields.finish_reason));
     if (!isAnswer) throw new CallError(`the reply has nothing at ${format.output}: ${text}`);

@@ -1,18 +1,10 @@
 // What a function may return straight from its SDK, put in the terms of an answer. Python's names are in snake_case.
 import { asText, type Fields, fieldsOf, listOf } from "../../util/values.ts";
+import { finishReasonOf } from "../finish_reason.ts";
 import { chat } from "../openai/chat.ts";
 import { responses } from "../openai/responses.ts";
 import { CallError } from "../system.ts";
 import { readUsage } from "../usage.ts";
-
-/** SDKs' own words for the endings that grading depends on. */
-const FINISH_REASONS = [
-  [/^(end_turn|stop|stop_sequence)$/i, "stop"],
-  [/^(tool_use|tool.calls)$/i, "tool_calls"],
-  [/^(max_tokens|length|model_context_window_exceeded)$/i, "length"],
-  [/^(content.filter|safety|recitation|blocklist|prohibited_content|spii)$/i, "content_filter"],
-  [/^malformed_function_call$/i, "invalid_tool_call"],
-] as const;
 
 /** The fields of an answer, if a value is an SDK's result. */
 export function fromSdk(value: Fields): Fields | undefined {
@@ -27,7 +19,7 @@ export function fromSdk(value: Fields): Fields | undefined {
 }
 
 function fromAnthropic({ content, model, stop_reason, usage }: Fields): Fields {
-  return { messages: [{ role: "assistant", content }], model, finish_reason: finishReasonOf(stop_reason), usage };
+  return { messages: [{ role: "assistant", content }], model, finish_reason: endingOf(stop_reason), usage };
 }
 
 function fromGemini(value: Fields): Fields {
@@ -37,7 +29,7 @@ function fromGemini(value: Fields): Fields {
   return {
     messages: [{ role: "assistant", parts: listOf(fieldsOf(candidate.content).parts) }],
     model: value.modelVersion ?? value.model_version,
-    finish_reason: isBlocked ? "content_filter" : finishReasonOf(candidate.finishReason ?? candidate.finish_reason),
+    finish_reason: isBlocked ? "content_filter" : endingOf(candidate.finishReason ?? candidate.finish_reason),
     usage: value.usageMetadata ?? value.usage_metadata,
   };
 }
@@ -55,11 +47,11 @@ function fromVercelSteps({ steps, totalUsage }: Fields): Fields {
       )),
     ];
   });
-  return { messages, model: last.modelId, finish_reason: finishReasonOf(last.finishReason), usage: totalUsage };
+  return { messages, model: last.modelId, finish_reason: endingOf(last.finishReason), usage: totalUsage };
 }
 
 function fromVercelObject({ object, response, finishReason, usage }: Fields): Fields {
-  return { output: object, model: fieldsOf(response).modelId, finish_reason: finishReasonOf(finishReason), usage };
+  return { output: object, model: fieldsOf(response).modelId, finish_reason: endingOf(finishReason), usage };
 }
 
 /** A message, or an agent's state. Each reply since the user's last message was a call to the model. */
@@ -74,12 +66,12 @@ function fromLangChain(value: Fields): Fields {
   return {
     messages,
     model: details.model_name ?? details.model,
-    finish_reason: finishReasonOf(details.finish_reason ?? details.stop_reason),
+    finish_reason: endingOf(details.finish_reason ?? details.stop_reason),
     usage,
   };
 }
 
-function finishReasonOf(reason: unknown): string | undefined {
+function endingOf(reason: unknown): string | undefined {
   if (reason === "error") throw new CallError("the provider failed while it was answering");
-  return FINISH_REASONS.find(([spelling]) => spelling.test(asText(reason)))?.[1] ?? (asText(reason) || undefined);
+  return finishReasonOf(reason);
 }

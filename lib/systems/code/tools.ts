@@ -6,7 +6,7 @@ import { InputError, messageOf } from "../../util/errors.ts";
 import { longIntegersAsText } from "../../util/exact_json.ts";
 import { canonical } from "../../util/hash.ts";
 import type { ToolRunner } from "../agent/tool_runner.ts";
-import { type Attempt, CallError, type System } from "../system.ts";
+import { type Attempt, CallError, sampleName, type System } from "../system.ts";
 
 /** One call of the code. */
 type Call = (testCase: Case, context: CallContext) => Promise<Answer>;
@@ -30,7 +30,7 @@ export function withTools(call: Call, converse: Converse, toolRunner: ToolRunner
   const unfinished = new Map<string, string>();
 
   return async (testCase, attempt) => {
-    const key = `${attempt.sample} ${testCase.id}`;
+    const key = sampleName(testCase, attempt.sample);
     if (unfinished.has(key)) {
       throw new CallError(`not retried, since a live tool has run: ${unfinished.get(key)}`, "rejected");
     }

@@ -120,11 +120,16 @@ function importsOf(file: string, text: string): string[] {
   }).filter((path) => path !== undefined);
 }
 
+/** The files that a system's `module` or `command` names. */
+export function entryFiles(suite: Suite): string[] {
+  const { module, command = [] } = suite.system;
+  return typeof module === "string" ? [moduleFile(module, suite.folder)] : namedIn(command, suite);
+}
+
 /** The code among a system's sources, what it imports and what it is called by. */
 export function codeFiles(suite: Suite, unlisted: readonly string[]): string[] {
-  const { module, command = [], sources = [] } = suite.system;
-  const named = typeof module === "string" ? [moduleFile(module, suite.folder)] : namedIn(command, suite);
-  const own = typeof module === "function" && suite.file ? [suite.file] : named;
+  const { module, sources = [] } = suite.system;
+  const own = typeof module === "function" && suite.file ? [suite.file] : entryFiles(suite);
   return [...new Set([...own, ...filesMatching(sources, suite), ...unlisted])]
     .filter((file) => CODE.test(file) && isFile(file));
 }

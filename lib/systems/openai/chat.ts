@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Answer } from "../../core/answer.ts";
+import { finishReasonOf } from "../finish_reason.ts";
 import { CallError } from "../system.ts";
 import { contentText, parseArguments } from "../transcript.ts";
 import { readUsage } from "../usage.ts";
@@ -9,13 +10,6 @@ import { withoutReasoning } from "./reasoning.ts";
 
 /** Endings that are the server's doing: OpenRouter's, vLLM's, DeepSeek's and watsonx's. */
 const SERVER_ENDINGS = /^(error|abort|insufficient_system_resource|cancelled)$/;
-
-/** Providers' own words for the endings that grading depends on. Gemini adds a cause: "content_filter: RECITATION". */
-const FINISH_REASONS = [
-  [/^(content_filter|safety$|guardrail_intervened$)/i, "content_filter"],
-  [/^(model_length|max_tokens)$/i, "length"],
-  [/malformed_function_call/i, "invalid_tool_call"],
-] as const;
 
 const completionSchema = z.compile(z.object({
   model: z.string().nullish(),
@@ -49,11 +43,10 @@ function read(reply: Reply): Step {
   const text = contentText(message?.content) || message?.refusal || "";
   // Some servers leave a call's id empty, and a result could then not name it.
   const calls = (message?.tool_calls ?? []).map((call) => ({ ...call, id: call.id || crypto.randomUUID() }));
-  const ending = FINISH_REASONS.find(([spelling]) => spelling.test(finish_reason ?? ""))?.[1] ?? finish_reason;
   const answer: Answer = {
     output: withoutReasoning(text),
     model: model || undefined,
-    finish_reason: message?.refusal ? "refusal" : ending ?? undefined,
+    finish_reason: message?.refusal ? "refusal" : finishReasonOf(finish_reason),
     ...readUsage(usage),
     tool_calls: calls.length === 0 ? undefined : calls.map((call) => ({
       name: call.function?.name ?? call.custom?.name ?? "",

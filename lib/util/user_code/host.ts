@@ -2,7 +2,7 @@ import { clearTimeout, setTimeout } from "node:timers";
 import { messageOf } from "../errors.ts";
 import { parseExact } from "../exact_json.ts";
 import { redactor, secretsIn } from "../secrets.ts";
-import type { Channel, FromHost, Listener, Reply, ToHost, ToolResult } from "./protocol.ts";
+import type { Channel, FromHost, Listener, Reply, TimedOutcome, ToHost } from "./protocol.ts";
 
 /** What a system's function gets beside its arguments. */
 export interface CallContext {
@@ -105,7 +105,7 @@ export class Host {
   async #serveTool({ id, tool, name, json }: Extract<FromHost, { type: "tool" }>): Promise<void> {
     const pending = this.#pending.get(id);
     const started = performance.now();
-    let answer: ToolResult | { ended: string };
+    let answer: TimedOutcome | { ended: string };
     try {
       if (!pending?.context) throw new Error("the sample has ended");
       const outcome = await pending.context.callTool(name, parseExact(this.#blanked(json)!) as never);

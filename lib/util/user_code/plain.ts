@@ -1,6 +1,6 @@
 // Users' values, made fit to pass between a host and errorbar.
 import { exactInteger } from "../exact_json.ts";
-import { type Fields, isRecord } from "../values.ts";
+import { type Fields, isRecord, mapValues } from "../values.ts";
 import type { Path } from "./protocol.ts";
 
 /** A copy of a value's lists and plain objects, with each function replaced. */
@@ -12,8 +12,7 @@ export function mapFunctions(
   if (typeof value === "function") return replace(value, path);
   if (Array.isArray(value)) return value.map((item, index) => mapFunctions(item, replace, [...path, index]));
   if (!isRecord(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const entries = Object.entries(value).map(([key, item]) => [key, mapFunctions(item, replace, [...path, key])]);
-  return Object.fromEntries(entries);
+  return mapValues(value, (item, key) => mapFunctions(item, replace, [...path, key]));
 }
 
 export function setAt(value: unknown, path: Path, part: unknown): void {

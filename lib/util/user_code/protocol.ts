@@ -20,10 +20,10 @@ export type ToHost =
   | { type: "call"; id: number; function: number; args: unknown[]; inArgs: [Path, Address][]; sample?: number }
   | { type: "abort"; id: number }
   /** The answer to a `tool` message. `ended` says why the sample cannot go on. */
-  | { type: "outcome"; tool: number } & (ToolResult | { ended: string });
+  | { type: "outcome"; tool: number } & (TimedOutcome | { ended: string });
 
 /** What a tool gave, and how long the tool itself took. */
-export interface ToolResult {
+export interface TimedOutcome {
   outcome: unknown;
   tool_ms: number;
 }

@@ -6,7 +6,7 @@ import { parentPort } from "node:worker_threads";
 import { messageOf, unknownName } from "../errors.ts";
 import { isolateGlobals } from "./globals.ts";
 import { mapFunctions, resultJson, setAt } from "./plain.ts";
-import type { Address, FromHost, HostUpdates, Reply, ToHost, ToolResult } from "./protocol.ts";
+import type { Address, FromHost, HostUpdates, Reply, TimedOutcome, ToHost } from "./protocol.ts";
 import { resolveLikeABundler } from "./resolution.ts";
 
 type Request = Extract<ToHost, { type: "load" | "read" | "call" }>;
@@ -14,7 +14,7 @@ type Request = Extract<ToHost, { type: "load" | "read" | "call" }>;
 const send = (message: FromHost) => parentPort!.postMessage(message);
 const functions = new Map<number, CallableFunction>();
 const calls = new Map<number, AbortController>();
-const toolCalls = new Map<number, PromiseWithResolvers<ToolResult>>();
+const toolCalls = new Map<number, PromiseWithResolvers<TimedOutcome>>();
 const imports: string[] = [];
 let environment = { ...process.env };
 let toolCount = 0;
@@ -99,7 +99,7 @@ function contextOf(id: number, sample: number, queued: { ms: number; until: numb
   calls.set(id, controller);
   async function callTool(name: string, args: unknown = {}): Promise<unknown> {
     const json = await resultJson(args) ?? "{}";
-    const [tool, result, sent] = [++toolCount, Promise.withResolvers<ToolResult>(), performance.now()];
+    const [tool, result, sent] = [++toolCount, Promise.withResolvers<TimedOutcome>(), performance.now()];
     toolCalls.set(tool, result);
     exitIfStuck();
     send({ type: "tool", id, tool, name, json });

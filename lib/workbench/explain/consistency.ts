@@ -1,4 +1,4 @@
-import { compareConsistency } from "../../compare/consistency.ts";
+import { consistencyOf } from "../../compare/consistency.ts";
 import { passesIn } from "../../core/sample.ts";
 import type { Report } from "../../report/blocks.ts";
 import { countOf, gradesOf, largestK, rateOf } from "../../report/charts/outcomes.ts";
@@ -6,6 +6,7 @@ import { passAllK, passAnyK } from "../../stats/consistency.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { InputError, unknownName } from "../../util/errors.ts";
+import { groupsOf } from "../../util/lists.ts";
 import { excerpt } from "../../util/untrusted_text.ts";
 import { asText } from "../../util/values.ts";
 import { grouped, percent, plural } from "../../util/words.ts";
@@ -21,7 +22,7 @@ export async function consistency(recorded: Baseline): Promise<Report> {
   const cases = gradesOf(baseline);
   if (cases.length === 0) return nothingChecked();
   const checked = baseline.cases.filter(({ samples }) => samples[0]!.passed !== null);
-  const alike = compareConsistency(checked.map(({ samples }) => samples)).baseline;
+  const alike = consistencyOf(checked.map(({ samples }) => samples));
   if (!alike) return summary("Consistency is unknown", "It takes several samples of a case.");
   const hasText = checked.some(({ samples }) => samples.some((sample) => sample.output !== ""));
   const counts = cases.map((entry) => countOf(entry.baseline));
@@ -56,7 +57,7 @@ export async function answers(suite: Suite, recorded: Baseline, id?: string): Pr
   if (!entry) throw new InputError(unknownName("case", id ?? "", known.map((entry) => entry.id)));
 
   const { samples } = entry;
-  const distinct = [...Map.groupBy(samples, ({ passed, output }) => `${passed} ${output.trim()}`).values()]
+  const distinct = groupsOf(samples, ({ passed, output }) => `${passed} ${output.trim()}`)
     .sort((a, b) => b.length - a.length);
   const rows = distinct.slice(0, ANSWERS_SHOWN).map((same) => {
     const { passed, output, reason } = same[0]!;

@@ -3,6 +3,7 @@ import { type Report, section } from "../../report/blocks.ts";
 import { caseBlock } from "../../report/case_block.ts";
 import { type FailureGroup, groupFailures } from "../../run/failures.ts";
 import { sumOf } from "../../stats/moments.ts";
+import { mapById } from "../../util/lists.ts";
 import { grouped, listNames, plural } from "../../util/words.ts";
 import { shown } from "../cell.ts";
 import { summary, whyUnmeasured } from "./summary.ts";
@@ -20,7 +21,7 @@ export function failures(run: Run): Report {
     return summary(`No case ${failed}`, "This counts checks and the judge. A score neither passes nor fails.");
   }
 
-  const entries = new Map(run.cases.map((entry) => [entry.id, entry]));
+  const entries = mapById(run.cases);
   const examples = ({ cases }: FailureGroup) =>
     cases.slice(0, EXAMPLES).map(({ id, sample }) =>
       caseBlock(entries.get(id)!, { summary: "", sample, label: "output" })

@@ -4,6 +4,7 @@ import { gradesOf, runRates } from "../../report/charts/outcomes.ts";
 import { spread } from "../../report/figures.ts";
 import { noiseSummary } from "../../stats/consistency.ts";
 import { mean, sampleVariance } from "../../stats/moments.ts";
+import { ROUNDING } from "../../stats/rounding.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import { grouped, percent, plural, points } from "../../util/words.ts";
 import { onCurrentCases } from "../current_cases.ts";
@@ -54,7 +55,7 @@ export function falseAlarms(preview: Preview): Report {
   if (rates.length === 0) return nothingChecked();
   if (rates.length < 2) return summary("False alarms cannot be counted", "That takes a baseline of several runs.");
   const drops = rates.flatMap((before, run) => rates.toSpliced(run, 1).map((after) => before - after));
-  const alarms = (threshold: number) => mean(drops.map((drop) => Number(drop > threshold + 1e-9)));
+  const alarms = (threshold: number) => mean(drops.map((drop) => Number(drop > threshold + ROUNDING)));
   const counted = `counted over ${plural(drops.length, "ordered pair")} of runs`;
   return summary(
     `"No worse than the last run" would fail ${percent(alarms(0), 0)} of harmless changes`,

@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { JSON_LINES, type Label, type LabelOwner, labelSchema } from "../../calibrate/labels.ts";
+import { type Label, type LabelOwner, labelSchema } from "../../calibrate/labels.ts";
 import { labellingQueue, type LabelTask, taskFor } from "../../calibrate/queue.ts";
 import { readSuiteLabels } from "../../calibrate/suite/labels.ts";
 import { judgeOf, labelsPath } from "../../scorers/judge/input.ts";
@@ -7,6 +7,7 @@ import type { Kind } from "../../scorers/judge/values.ts";
 import { baselinePath, readBaseline } from "../../store/baseline.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { InputError, unknownName } from "../../util/errors.ts";
+import { isJsonLines } from "../../util/rows.ts";
 import { validate } from "../../util/validate.ts";
 import { tasksInFiles } from "./items.ts";
 import type { LabellingFiles, LabellingOptions } from "./mod.ts";
@@ -35,7 +36,7 @@ export function assignmentOf(from: Suite | LabellingFiles, given: LabellingOptio
   const { labels = isSuite ? labelsPath(from) : "", rater, source, criterion, settle, port } = isSuite
     ? given
     : { ...from, ...given };
-  if (!JSON_LINES.test(labels)) throw new InputError("name a .jsonl file for the labels to be added to");
+  if (!isJsonLines(labels)) throw new InputError("name a .jsonl file for the labels to be added to");
   const owner = validate(labelSchema.pick({ rater: true, source: true, criterion: true }), {
     rater: rater?.trim() || undefined,
     source,

@@ -12,6 +12,7 @@ import {
   textsIn,
 } from "../../calibrate/tables.ts";
 import { readable } from "../../report/html/sample.ts";
+import { caseIdIn } from "../../scorers/judge/input.ts";
 import { type Kind, toLabel } from "../../scorers/judge/values.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { InputError } from "../../util/errors.ts";
@@ -21,6 +22,7 @@ import { mapText } from "../../util/json.ts";
 import { redactor } from "../../util/secrets.ts";
 import { toCsv } from "../../util/table.ts";
 import { excerpt } from "../../util/untrusted_text.ts";
+import { mapValues } from "../../util/values.ts";
 import { type Assignment, assignmentOf, CHOICES } from "./assignment.ts";
 import type { LabellingFiles, LabellingOptions, SheetOptions } from "./mod.ts";
 import { StoredLabels } from "./stored.ts";
@@ -67,7 +69,7 @@ function sheetRow(task: LabelTask, { rater, source, criterion }: LabelOwner, { i
     ...{ context, rubric_context: task.rubric_context, rater, source, criterion },
     output_id: identified ? outputId(task) : "",
   };
-  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, excerpt(readable(value), LONGEST_CELL)]));
+  return mapValues(row, (value) => excerpt(readable(value), LONGEST_CELL));
 }
 
 /** Names an item and its text in a way that no spreadsheet reads as a number or a date. A suite's item ids do both. */
@@ -174,7 +176,7 @@ function taskFinder(tasks: readonly LabelTask[]): (row: GradeRow) => LabelTask |
     const task = byId.get(findId(item_id) ?? "");
     if (task) return task;
     // A baseline recorded since the export may lack the output. The label holds all the same, with the sheet's text.
-    const ofSameCase = byCase.get(/^(.+)#[0-9a-f]{12}$/s.exec(item_id)?.[1] ?? "");
+    const ofSameCase = byCase.get(caseIdIn(item_id) ?? "");
     if (!ofSameCase) throw new InputError(`no output has the item_id ${JSON.stringify(item_id)}`, place());
     const texts = (ofSameCase.kind === "pairwise" ? ["output_a", "output_b"] : ["output"]).map((name) =>
       cell(fields, name)

@@ -6,10 +6,10 @@ import {
   predictionPoweredRate,
   stratify,
 } from "../../../lib/stats/agreement/correction.ts";
-import { proportion } from "../../../lib/stats/agreement/estimate.ts";
 import { proportionalOrder } from "../../../lib/stats/agreement/sampling.ts";
 import { seededRandom } from "../../../lib/stats/random.ts";
 import { near } from "../../support/close.ts";
+import { proportion } from "../../../lib/stats/estimate.ts";
 
 const JUDGES = [{ rate: 0.55, tpr: 0.83, tnr: 0.87 }, { rate: 0.9, tpr: 0.97, tnr: 0.7 }, {
   rate: 0.7,

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { kendallTau, pearson, spearman } from "../../../lib/stats/agreement/correlation.ts";
-import { clusteredProportion, proportion, weightedSum } from "../../../lib/stats/agreement/estimate.ts";
 import { cohensKappa, quadraticKappa } from "../../../lib/stats/agreement/kappa.ts";
 import { fitLine, slopeWithin } from "../../../lib/stats/agreement/regression.ts";
 import { krippendorffAlpha } from "../../../lib/stats/agreement/reliability.ts";
 import { near } from "../../support/close.ts";
+import { clusteredProportion, proportion, weightedSum } from "../../../lib/stats/estimate.ts";
 
 const pairsOf = (table) => table.flatMap((row, a) => row.flatMap((count, b) => Array(count).fill([a, b])));
 const ratings = [[1, 2], [2, 1], [2, 3], [3, 3], [4, 5], [4, 4], [5, 4], [5, 5], [3, 2], [1, 2]];

@@ -1,6 +1,7 @@
 // One case in the explorer: its line in the list, and its answers side by side.
 import type { Message } from "../../../core/answer.ts";
 import { isConversation } from "../../../core/conversation.ts";
+import { isHashedId } from "../../../suite/cases.ts";
 import { oneLine } from "../../../util/untrusted_text.ts";
 import { asText } from "../../../util/values.ts";
 import { hasFailed } from "../../case_block.ts";
@@ -11,13 +12,11 @@ import { type Content, type Html, html } from "../template.ts";
 import type { ListedCase, Side } from "./listed_case.ts";
 
 const ROW_CHARACTERS = 90;
-/** The id that `parseCases` makes for a case without one. It tells a reader nothing, so the input leads instead. */
-const HASHED_ID = /^[\da-f]{12}(-\d+)?$/;
 
 export function rowHtml({ detail: { id, input, user_goal }, status, good, tally }: ListedCase): Html {
   const asked = isConversation(input) ? turnsOf(input).findLast(({ kind }) => kind === "text")?.text : asText(input);
   const start = oneLine((asked || user_goal || "").slice(0, ROW_CHARACTERS));
-  const [title, below] = start && HASHED_ID.test(id) ? [start, id] : [id, start];
+  const [title, below] = start && isHashedId(id) ? [start, id] : [id, start];
   return html`<b>${title}</b>${badgeHtml(good, status)}<small>${below}</small><small>${tally}</small>`;
 }
 

@@ -2,6 +2,7 @@
 import type { Run, RunCase } from "../../../core/run.ts";
 import type { GateResult } from "../../../gate/result.ts";
 import type { RunResult } from "../../../run/run_suite.ts";
+import { mapById } from "../../../util/lists.ts";
 import { hasFailed } from "../../case_block.ts";
 import { baselineScore, changedCases, passCounts, scoreChanges } from "../../changed_cases.ts";
 import { type CaseList, type ListedCase, outcomesOf, type Side } from "./listed_case.ts";
@@ -37,7 +38,7 @@ export function gateCases(result: GateResult): CaseList {
 }
 
 export function runCases(run: RunResult): CaseList {
-  const changes = new Map(run.changes?.cases.map((change) => [change.id, change]));
+  const changes = mapById(run.changes?.cases);
   const cases = run.cases.map((entry) => {
     const { previous, direction = "same" } = changes.get(entry.id) ?? {};
     return listed(entry, previous ? "This run" : "Samples", {

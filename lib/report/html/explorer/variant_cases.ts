@@ -4,6 +4,7 @@ import { raceValue } from "../../../compare/variants/table.ts";
 import type { RunCase } from "../../../core/run.ts";
 import { signOf } from "../../../core/score.ts";
 import { canonical } from "../../../util/hash.ts";
+import { mapById } from "../../../util/lists.ts";
 import { scoreFormat } from "../../figures.ts";
 import { type CaseList, type ListedCase, outcomesOf } from "./listed_case.ts";
 import { numericScores } from "./run_cases.ts";
@@ -14,7 +15,7 @@ const losing = (variant: string): string => `${variant} loses to the leader`;
 /** Each case with every variant's answer, the leader's first. Those on which the variants differ most come first. */
 export function variantCases(comparison: VariantComparison): CaseList {
   const { suite, variants } = comparison;
-  const byId = variants.map(({ run }) => new Map(run.cases.map((entry) => [entry.id, entry])));
+  const byId = variants.map(({ run }) => mapById(run.cases));
   const ids = new Set(byId.flatMap((cases) => [...cases.keys()]));
   const cases = [...ids].map((id) => listed(byId.map((cases) => cases.get(id)), comparison))
     .sort((a, b) => b.gap - a.gap || b.answered - a.answered);

@@ -1,12 +1,12 @@
 // Choosing among candidate judges, from the tune part of the labels alone.
 import { pearson } from "../stats/agreement/correlation.ts";
 import { mean } from "../stats/moments.ts";
-import { type AccuracyChange, accuracyOf, hasBothLabels, inPart, type Outcome } from "./outcomes.ts";
+import { type AccuracyChange, accuracyOf, hasBothLabels, inPart, type ItemOutcome } from "./outcomes.ts";
 
-/** A judge that could be used. The first in a race is the current one. */
+/** A judge that could be used. The first in a list is the current one. */
 export interface Candidate {
   name: string;
-  outcomes: readonly Outcome[];
+  outcomes: readonly ItemOutcome[];
 }
 
 /** How a candidate did on the tune part. */
@@ -37,7 +37,7 @@ export interface Improvement {
  * steadily than accuracy at a pass mark. Where the judges give ratings, each gets a fitted pass mark, the current judge
  * included. `leader` is the best candidate if it is ahead of the current judge as that is now.
  */
-export function race(
+export function rankCandidates(
   [current, ...others]: readonly [Candidate, ...Candidate[]],
   { rated }: { rated: boolean },
 ): Pick<Improvement, "current" | "candidates"> & { leader: RankedCandidate | undefined } {
@@ -50,7 +50,7 @@ export function race(
 }
 
 /** A judge's outcomes under another pass mark. */
-export function withPassMark(outcomes: readonly Outcome[], mark: number | null): readonly Outcome[] {
+export function withPassMark(outcomes: readonly ItemOutcome[], mark: number | null): readonly ItemOutcome[] {
   if (mark === null) return outcomes;
   return outcomes.map((outcome) => ({ ...outcome, passed: outcome.score === null ? null : outcome.score >= mark }));
 }
@@ -72,7 +72,7 @@ function ranked({ name, outcomes }: Candidate, fit: boolean): RankedCandidate {
  * Half way between the judge's mean score of the passes and that of the fails: the threshold of linear discriminant
  * analysis. On few labels it does better than the threshold with the best accuracy on them, which follows their noise.
  */
-function fittedPassMark(scored: readonly Outcome[]): number {
+function fittedPassMark(scored: readonly ItemOutcome[]): number {
   const meanScore = (label: boolean) =>
     mean(scored.filter((one) => one.should_pass === label).map(({ score }) => score!));
   return Number(((meanScore(true) + meanScore(false)) / 2).toPrecision(3));

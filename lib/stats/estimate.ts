@@ -1,6 +1,6 @@
-import { wilsonInterval } from "../binomial.ts";
-import { tQuantile } from "../distributions.ts";
-import { mean, sampleVariance, sum } from "../moments.ts";
+import { wilsonInterval } from "./binomial.ts";
+import { tQuantile } from "./distributions.ts";
+import { mean, sampleVariance, sum } from "./moments.ts";
 
 export type Interval = [low: number, high: number];
 
@@ -50,9 +50,4 @@ export function clusteredProportion(clusters: readonly (readonly boolean[])[]): 
   const measurable = share > 0 && share < 1 && clusters.length > 1;
   const effective = measurable ? Math.min(trials, share * (1 - share) * trials ** 2 / spread) : clusters.length;
   return { value: share, interval: wilsonInterval(share * effective, effective), effective };
-}
-
-/** The values in groups of equal key, in the order first seen. */
-export function groupsOf<T>(values: Iterable<T>, key: (value: T) => unknown): T[][] {
-  return [...Map.groupBy(values, key).values()];
 }
