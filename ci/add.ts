@@ -3,6 +3,7 @@ import { loadSuite } from "../lib/suite/load.ts";
 import { InputError } from "../lib/util/errors.ts";
 import { plural } from "../lib/util/words.ts";
 import { type Command, defineCommand } from "./support/command.ts";
+import { refuseOptions } from "./support/option_rules.ts";
 import { print, shortPath } from "./support/output.ts";
 import { SELECTION_OPTIONS } from "./support/selection.ts";
 
@@ -32,10 +33,9 @@ export const command: Command = defineCommand({
   if (path === undefined || rest.length > 0) throw new InputError("name a suite and a file: errorbar add SUITE FILE");
   const { id, tags, risk, expected, behavior, check, "no-mask": noMask, "dry-run": dryRun, ...options } = values;
   const isBulk = values.all || values.where || values.sample;
-  const misplaced = (isBulk ? ["pick", "turn", "case", "run"] as const : ["seed"] as const).find((name) =>
-    values[name]
-  );
-  if (misplaced) throw new InputError(`--${misplaced} goes with ${isBulk ? "a single case" : "--sample"}`);
+  if (isBulk) refuseOptions(values, ["pick", "turn", "case", "run"], "goes with a single case");
+  else refuseOptions(values, ["seed"], "goes with --sample");
+
   const given = {
     ...options,
     from,

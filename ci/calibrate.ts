@@ -15,6 +15,7 @@ import { loadSuite } from "../lib/suite/load.ts";
 import type { Suite } from "../lib/suite/suite.ts";
 import { InputError } from "../lib/util/errors.ts";
 import { writeWhole } from "../lib/util/files.ts";
+import { commandLine } from "../lib/util/invocation.ts";
 import { type Command, defineCommand, type Values } from "./support/command.ts";
 import { print, printReport, shortPath, withProgress } from "./support/output.ts";
 import { writeJsonReport } from "./support/report_file.ts";
@@ -109,7 +110,8 @@ async function onSuite(path: string, values: Values<typeof OPTIONS>, signal: Abo
     const found = await run(improveJudge);
     const file = join(values.store ?? storePath(suite), `${suite.name}.improved.yaml`);
     if (found.winner) writeWhole(file, stringify(found.winner));
-    printReport(improvementReport(found, `Read it, then: \`errorbar calibrate ${path} --adopt ${shortPath(file)}\``));
+    const adoption = commandLine("calibrate", path, "--adopt", shortPath(file));
+    printReport(improvementReport(found, `Read it, then: ${adoption}`));
     print(`${spendingText(found)}.`);
     return found;
   }

@@ -4,7 +4,10 @@ import { compareVariants } from "../lib/run/compare_variants.ts";
 import { adoptVariant } from "../lib/suite/adopt_variant.ts";
 import { loadSuite } from "../lib/suite/load.ts";
 import { InputError } from "../lib/util/errors.ts";
+import { commandLine } from "../lib/util/invocation.ts";
 import { type Command, defineCommand, type Values } from "./support/command.ts";
+import { INFRA } from "./support/exit_codes.ts";
+import { refuseOptions } from "./support/option_rules.ts";
 import { print, printReport, shortPath, withProgress } from "./support/output.ts";
 import { writeJsonReport } from "./support/report_file.ts";
 import { BUDGET_OPTIONS, budgetOf, RUN_OPTIONS, runOptions } from "./support/run_options.ts";
@@ -45,20 +48,16 @@ export const command: Command = defineCommand({
   const path = shortPath(suite.file!);
   if (values.adopt !== undefined) {
     const keys = adoptVariant(suite, values.adopt);
-    print(
-      keys.length === 0
-        ? `${values.adopt} is the system of ${path} already.`
-        : `Set ${
-          keys.join(", ")
-        } in ${path}.\nNext: \`errorbar gate ${path}\` if it has a baseline, else \`errorbar baseline ${path}\`.`,
-    );
+    const next = `${commandLine("gate", path)} if it has a baseline, else ${commandLine("baseline", path)}`;
+    if (keys.length === 0) print(`${values.adopt} is the system of ${path} already.`);
+    else print(`Set ${keys.join(", ")} in ${path}.\nNext: ${next}.`);
     return 0;
   }
   const { score, margin, full, samples } = values;
   const options = { ...runOptions(values, suite, signal), score, margin, full, samples, budget: budgetOf(values) };
   const comparison = await withProgress(suite.name, (onProgress) => compareVariants(suite, { ...options, onProgress }));
   const code = show(comparison, values);
-  print(`To use one: \`errorbar compare ${path} --adopt NAME\``);
+  print(`To use one: ${commandLine("compare", path, "--adopt", "NAME")}`);
   return code;
 });
 
@@ -67,8 +66,7 @@ async function ofRuns(
   path: string | undefined,
   values: CompareValues,
 ): Promise<VariantComparison> {
-  const misplaced = Object.keys(RACE_OPTIONS).find((name) => name in values);
-  if (misplaced) throw new InputError(`--${misplaced} is for a suite's variants, not for runs`);
+  refuseOptions(values, Object.keys(RACE_OPTIONS), "is for a suite's variants, not for runs");
   const suite = path === undefined ? undefined : await loadSuite(path);
   const runs = await readRuns(names, { suite, store: values.store });
   return compareRuns(runs, { score: values.score, margin: values.margin, alpha: suite?.policy.alpha });
@@ -77,5 +75,5 @@ async function ofRuns(
 function show(comparison: VariantComparison, { json }: CompareValues): number {
   printReport(variantsReport(comparison));
   if (json) writeJsonReport(json, comparison);
-  return comparison.variants.some(({ missing }) => missing > 0) ? 3 : 0;
+  return comparison.variants.some(({ missing }) => missing > 0) ? INFRA : 0;
 }

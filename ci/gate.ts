@@ -1,4 +1,4 @@
-import { type Verdict, worst } from "../lib/core/finding.ts";
+import { worst } from "../lib/core/finding.ts";
 import { type GatePlan, withGatePlans } from "../lib/gate/base_ref/mod.ts";
 import { previewGate } from "../lib/gate/preview.ts";
 import { drawShard, mergeShards, type Shard } from "../lib/gate/shards/mod.ts";
@@ -10,11 +10,10 @@ import { failOn, gateOptions, type GateValues, OPTIONS, shardOf, shardsFolder } 
 import { requireSuiteForEachBaseline } from "./gate/orphans.ts";
 import { removeReports, writeReports } from "./gate/reports.ts";
 import { type Command, defineCommand } from "./support/command.ts";
+import { EXIT_CODES } from "./support/exit_codes.ts";
 import { forEachSuite } from "./support/for_each_suite.ts";
 import { print, printReport, withProgress } from "./support/output.ts";
 import { loadSuites, warnIfUngraded } from "./support/suites.ts";
-
-const EXIT_CODES: Record<Verdict, number> = { stale: 4, infra: 3, regression: 1, review: 0, inconclusive: 0, pass: 0 };
 
 export const command: Command = defineCommand({
   usage: "gate [SUITE…] [options]",

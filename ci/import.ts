@@ -1,4 +1,5 @@
 import { type Imported, importFiles } from "../lib/import/mod.ts";
+import { commandLine } from "../lib/util/invocation.ts";
 import { listNames, plural } from "../lib/util/words.ts";
 import { type Command, defineCommand } from "./support/command.ts";
 import { print, shortPath } from "./support/output.ts";
@@ -43,24 +44,22 @@ function casesIn(file: string, suites: Imported["suites"]): string {
 function describe({ source, provider, prompt, ...counts }: Imported["read"][number]): string {
   const { cases, samples, passed, failed, scored, errors, unscored } = counts;
   const shown = prompt.length > PROMPT_SHOWN ? `${prompt.slice(0, PROMPT_SHOWN)}…` : prompt;
-  return `${source}: ${provider} ${JSON.stringify(shown)}\n  ${plural(samples, "sample")} of ${
-    plural(cases, "case")
-  }: ` +
-    `${scored > 0 ? `${scored} scored` : `${passed} passed, ${failed} failed`}, ${
-      plural(errors, "error")
-    }, ${unscored} unscored`;
+  const grades = scored > 0 ? `${scored} scored` : `${passed} passed, ${failed} failed`;
+  const outcomes = `${grades}, ${plural(errors, "error")}, ${unscored} unscored`;
+  const size = `${plural(samples, "sample")} of ${plural(cases, "case")}`;
+  return `${source}: ${provider} ${JSON.stringify(shown)}\n  ${size}: ${outcomes}`;
 }
 
 function nextStep(suite: Imported["suites"][number], recorded: boolean, compared: boolean): string[] {
-  const path = shortPath(suite.file).replace(/^.*\s.*$/, '"$&"');
+  const command = (name: string, ...options: string[]) => commandLine(name, shortPath(suite.file), ...options);
   if (!recorded) {
     const [first, ...others] = suite.variants;
-    const gate = `errorbar baseline ${path}${first ? `, to gate ${first}` : ""}`;
+    if (!first) return [command("run"), command("baseline")];
     return [
-      first ? `errorbar compare ${path}, to compare ${first} with ${listNames(others)}` : `errorbar run ${path}`,
-      gate,
+      `${command("compare")}, to compare ${first} with ${listNames(others)}`,
+      `${command("baseline")}, to gate ${first}`,
     ];
   }
-  if (!compared) return [`errorbar gate ${path}, once its recorded outputs are those of a later run`];
-  return suite.has_baseline ? [`errorbar gate ${path}${suite.model_changed ? " --allow-change model" : ""}`] : [];
+  if (!compared) return [`${command("gate")}, once its recorded outputs are those of a later run`];
+  return suite.has_baseline ? [command("gate", ...suite.model_changed ? ["--allow-change", "model"] : [])] : [];
 }

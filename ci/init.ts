@@ -3,13 +3,14 @@ import { recordBaseline } from "../lib/gate/baseline/record.ts";
 import { baselinePath, writeBaseline } from "../lib/store/baseline.ts";
 import { findSuites } from "../lib/suite/find.ts";
 import { loadSuite } from "../lib/suite/load.ts";
-import { InputError, unknownName } from "../lib/util/errors.ts";
-import { exists, isFolder, portablePath, writeWhole } from "../lib/util/files.ts";
+import { InputError } from "../lib/util/errors.ts";
+import { appendLine, exists, isFolder, portablePath, writeWhole } from "../lib/util/files.ts";
 import { git } from "../lib/util/git.ts";
 import { type Files, notebookFiles, STARTER, starterFiles, workflowFiles, WORKFLOWS } from "./init/files.ts";
 import { type Installation, installationIn } from "./init/installation.ts";
 import { type Command, defineCommand } from "./support/command.ts";
 import { HOME, PROJECT_TASK } from "./support/invocation.ts";
+import { namesIn } from "./support/option_rules.ts";
 import { print, shortPath } from "./support/output.ts";
 
 const IGNORED = [".errorbar/", ".ipynb_checkpoints/", "report.html"];
@@ -55,10 +56,7 @@ export const command: Command = defineCommand({
 
 function workflowNames(list = "pr,main"): string[] {
   if (list === "all" || list === "none") return list === "all" ? WORKFLOWS : [];
-  const names = list.split(/[,\s]+/).filter(Boolean);
-  const unknown = names.find((name) => !WORKFLOWS.includes(name));
-  if (unknown) throw new InputError(`--workflows: ${unknownName("workflow", unknown, WORKFLOWS)}`);
-  return names;
+  return namesIn("workflows", list, "workflow", WORKFLOWS);
 }
 
 /** Even a link that leads nowhere is the user's. */
@@ -95,7 +93,7 @@ function ignore(project: string, entries: readonly string[]): void {
   const bare = (line: string) => line.trim().replace(/^\/|\/$/g, "");
   const missing = entries.filter((entry) => !text.split("\n").map(bare).includes(bare(entry)));
   if (missing.length === 0) return;
-  Deno.writeTextFileSync(file, `${/(^|\n)$/.test(text) ? "" : "\n"}${missing.join("\n")}\n`, { append: true });
+  appendLine(file, missing.join("\n"));
   print(`added  ${missing.join(", ")} to .gitignore`);
 }
 

@@ -1,6 +1,7 @@
 import { loadSuite } from "../lib/suite/load.ts";
 import type { Suite } from "../lib/suite/suite.ts";
 import { InputError } from "../lib/util/errors.ts";
+import { commandLine } from "../lib/util/invocation.ts";
 import { listNames, plural } from "../lib/util/words.ts";
 import {
   exportLabels,
@@ -56,7 +57,7 @@ export const command: Command = defineCommand({
   const from = await outputsOf(values, paths);
   const baseline = namedBaseline(values.baseline);
   const options = { ...values, baseline } as SheetOptions;
-  const calibrate = paths[0] ? ` Next: \`errorbar calibrate ${paths[0]}\`` : "";
+  const calibrate = paths[0] ? ` Next: ${commandLine("calibrate", paths[0])}` : "";
 
   if (values.export) {
     const rows = await exportLabels(from, values.export, options);

@@ -1,13 +1,12 @@
 // The errorbar command. Each file beside this one is a command; this one picks it and owns the exit code.
-import { InfraError, InputError, messageOf, unknownName } from "../lib/util/errors.ts";
+import { InfraError, InputError, isExpected, messageOf, unknownName } from "../lib/util/errors.ts";
 import { COMMANDS } from "./support/commands.ts";
+import { BAD_INPUT, INFRA, INTERRUPTED } from "./support/exit_codes.ts";
 import { userFolder } from "./support/invocation.ts";
 import { print, printError, warn } from "./support/output.ts";
 
 const VERSION = "0.1.0";
-const BAD_INPUT = 2;
-const INFRA = 3;
-const INTERRUPTED = 130;
+
 /** Ctrl-C comes from the terminal, and within this time again from each launcher that passes signals on. */
 const SAME_SIGNAL_MS = 250;
 
@@ -35,7 +34,7 @@ function exit(code: number): never {
 
 /** Whatever goes wrong, the exit code is neither a pass's 0 nor a regression's 1. */
 function fail(error: unknown): never {
-  const expected = error instanceof InputError || error instanceof InfraError;
+  const expected = isExpected(error);
   printError(expected ? messageOf(error) : `unexpected failure: ${messageOf(error)}`);
   if (!expected && Deno.env.has("ERRORBAR_DEBUG")) warn(String((error as Error)?.stack));
   exit(error instanceof InputError ? BAD_INPUT : INFRA);

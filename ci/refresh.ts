@@ -8,11 +8,10 @@ import type { Suite } from "../lib/suite/suite.ts";
 import { InputError } from "../lib/util/errors.ts";
 import { exists, writeWhole } from "../lib/util/files.ts";
 import { checkOutput } from "../lib/util/output_file.ts";
-import { redactor } from "../lib/util/secrets.ts";
 import { plural } from "../lib/util/words.ts";
 import { COMMENT_BYTES } from "./github/comment.ts";
 import { type Command, defineCommand, type Values } from "./support/command.ts";
-import { print, printReport, shortPath, withProgress } from "./support/output.ts";
+import { forUser, print, printReport, shortPath, withProgress } from "./support/output.ts";
 import { OUTPUTS } from "./support/report_file.ts";
 import { BUDGET_OPTIONS, budgetOf, RUN_OPTIONS, runOptions } from "./support/run_options.ts";
 import { loadSuites } from "./support/suites.ts";
@@ -54,7 +53,7 @@ export const command: Command = defineCommand({
     const lines = written.map(({ line }) => line).join("\n");
     const head = `Once this is merged, pull requests are compared with these baselines.\n\n${lines}\n\n`;
     const body = toComment(written.flatMap(({ moved }) => moved ?? []), COMMENT_BYTES - 2 * head.length, movedReport);
-    writeWhole(values.markdown, redactor()(head + body));
+    writeWhole(values.markdown, forUser(head + body));
   }
   return exitCode;
 });

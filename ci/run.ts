@@ -5,14 +5,14 @@ import type { Suite } from "../lib/suite/suite.ts";
 import { InputError } from "../lib/util/errors.ts";
 import { writeWhole } from "../lib/util/files.ts";
 import { type Command, defineCommand, type Values } from "./support/command.ts";
+import { INFRA } from "./support/exit_codes.ts";
 import { forEachSuite } from "./support/for_each_suite.ts";
+import { refuseOptions } from "./support/option_rules.ts";
 import { printReport, shortPath, withProgress } from "./support/output.ts";
 import { RUN_OPTIONS, runOptions } from "./support/run_options.ts";
 import { SELECTION_OPTIONS } from "./support/selection.ts";
 import { loadSuites, warnIfUngraded } from "./support/suites.ts";
 import { watch } from "./support/watch.ts";
-
-const SAMPLES_MISSING = 3;
 
 const OPTIONS = {
   case: { value: "ID", multiple: true, help: "only this case; repeat it for several" },
@@ -35,9 +35,8 @@ export const command: Command = defineCommand({
 }, async (values, paths, signal) => {
   const suites = await loadSuites(paths);
   if (suites.length > 1 && (values.case || values.tag)) throw new InputError("--case and --tag go with one suite");
-  const misplaced = (values.traces ? ["case", "tag", "samples"] as const : ["where", "sample", "seed", "call"] as const)
-    .find((name) => values[name]);
-  if (misplaced) throw new InputError(`--${misplaced} ${values.traces ? "does not go" : "goes"} with --traces`);
+  if (values.traces) refuseOptions(values, ["case", "tag", "samples"], "does not go with --traces");
+  else refuseOptions(values, Object.keys(SELECTION_OPTIONS), "goes with --traces");
   if (suites.length > 1 && values.traces) throw new InputError("name the suite that is to score the traces");
   if (!values.watch) return await runAll(suites, values, signal);
   return await watch(suites, async () => await runAll(await loadSuites(paths), values, signal), {
@@ -62,10 +61,10 @@ async function runAll(suites: readonly Suite[], values: Values<typeof OPTIONS>, 
   });
   const runs: RunResult[] = [];
   for await (const run of finished) {
-    const path = values.store ? `--store ${values.store}` : shortPath(suites[runs.length]!.file!);
-    printReport(runReport(run, { path }));
+    const storeArguments = values.store ? ["--store", values.store] : [shortPath(suites[runs.length]!.file!)];
+    printReport(runReport(run, { storeArguments }));
     runs.push(run);
   }
   if (json) writeWhole(json, runsToJson(runs));
-  return runs.some(({ missing, judge }) => missing || judge?.unscored) ? SAMPLES_MISSING : 0;
+  return runs.some(({ missing, judge }) => missing || judge?.unscored) ? INFRA : 0;
 }

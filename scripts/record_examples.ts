@@ -22,6 +22,7 @@ import { unknownName } from "../lib/util/errors.ts";
 import { labelsPath } from "../lib/scorers/judge/input.ts";
 import { labelFor, labellingQueue } from "../lib/calibrate/queue.ts";
 import type { CaseResult } from "../lib/gate/result.ts";
+import { toJsonLines } from "../lib/util/rows.ts";
 
 /** The most samples that a gate asks of a case in doubt. */
 const SAMPLES_IN_DOUBT = 10;
@@ -90,7 +91,7 @@ async function labels(name: string): Promise<void> {
     const { passed } = samples.find(({ output }) => output.trim() === task.output)!;
     return labelFor(task, { label: passed ? "pass" : "fail", rater: "checks", source: "reference" });
   });
-  writeWhole(labelsPath(suite), rows.map((row) => `${JSON.stringify(row)}\n`));
+  writeWhole(labelsPath(suite), toJsonLines(rows));
 }
 
 async function calibration(name: string): Promise<void> {

@@ -2,15 +2,16 @@ import { LABELS } from "../../lib/gate/base_ref/labels.ts";
 import type { GateOptions } from "../../lib/gate/setup.ts";
 import type { Shard } from "../../lib/gate/shards/draw.ts";
 import type { Suite } from "../../lib/suite/suite.ts";
-import { InputError, unknownName } from "../../lib/util/errors.ts";
+import { InputError } from "../../lib/util/errors.ts";
 import type { Values } from "../support/command.ts";
+import { namesIn, refuseOptions } from "../support/option_rules.ts";
 import { BUDGET_OPTIONS, budgetOf, RUN_OPTIONS, runOptions } from "../support/run_options.ts";
 
 const MAY_FAIL = ["review", "inconclusive"];
 const MOST_SHARDS = 1000;
 
 /** The options that only a run with a verdict can honour. */
-export const FILE_OPTIONS = {
+const REPORT_OPTIONS = {
   json: { value: "FILE", writes: "json", help: "write the results as JSON" },
   markdown: { value: "FILE", writes: "markdown", help: "write the report as Markdown" },
   junit: { value: "FILE", writes: "junit", help: "write the verdicts as JUnit XML" },
@@ -31,7 +32,7 @@ export const OPTIONS = {
   shard: { value: "I/N", help: "draw only this share of the samples, such as 2/8, and give no verdict" },
   merge: { help: "give the verdict on the samples of all shards" },
   shards: { value: "DIR", help: "where shards' files are written and read (default: .errorbar/shards)" },
-  ...FILE_OPTIONS,
+  ...REPORT_OPTIONS,
   ...RUN_OPTIONS,
 } as const;
 
@@ -57,11 +58,7 @@ function labelsOf({ labels = "" }: GateValues): string[] {
 }
 
 export function failOn(values: GateValues): string[] {
-  const verdicts = values["fail-on"]?.toLowerCase().split(/[,\s]+/).filter(Boolean) ?? [];
-  for (const name of verdicts) {
-    if (!MAY_FAIL.includes(name)) throw new InputError(`--fail-on: ${unknownName("verdict", name, MAY_FAIL)}`);
-  }
-  return verdicts;
+  return namesIn("fail-on", values["fail-on"] ?? "", "verdict", MAY_FAIL);
 }
 
 export function shardsFolder({ shards = ".errorbar/shards" }: GateValues): string {
@@ -77,7 +74,7 @@ export function shardOf(values: GateValues): Shard | undefined {
   if (index < 1 || index > total || total > MOST_SHARDS) {
     throw new InputError(`--shard takes I/N, from 1/N to N/N with N up to ${MOST_SHARDS}, not "${values.shard}"`);
   }
-  const misplaced = [...Object.keys(FILE_OPTIONS), "merge", "dry-run"].find((name) => name in values);
-  if (misplaced) throw new InputError(`a shard has no verdict, so --${misplaced} does not go with --shard`);
+  const forVerdicts = [...Object.keys(REPORT_OPTIONS), "merge", "dry-run"];
+  refuseOptions(values, forVerdicts, "does not go with --shard, which gives no verdict");
   return { index, total, folder: shardsFolder(values) };
 }

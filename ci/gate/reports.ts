@@ -6,8 +6,7 @@ import { toJunit } from "../../lib/report/junit.ts";
 import { toMarkdown } from "../../lib/report/markdown.ts";
 import { writeWhole } from "../../lib/util/files.ts";
 import { isOutput } from "../../lib/util/output_file.ts";
-import { redactor } from "../../lib/util/secrets.ts";
-import { withInvocation } from "../support/invocation.ts";
+import { forUser } from "../support/output.ts";
 import { OUTPUTS } from "../support/report_file.ts";
 import type { GateValues } from "./options.ts";
 
@@ -17,7 +16,7 @@ export function writeReports(
   results: readonly WordedResult[],
   fails: (result: WordedResult) => boolean,
 ): void {
-  const write = (file: string, text: string) => writeWhole(file, redactor()(withInvocation(text)));
+  const write = (file: string, text: string) => writeWhole(file, forUser(text));
   if (json) writeWhole(json, toJson(results));
   if (markdown) write(markdown, results.map((result) => toMarkdown(gateReport(result))).join("\n"));
   if (junit) write(junit, toJunit(results, fails));

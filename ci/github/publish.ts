@@ -4,8 +4,7 @@ import type { WordedResult } from "../../lib/report/findings/mod.ts";
 import { readResults } from "../../lib/report/read_results.ts";
 import { messageOf } from "../../lib/util/errors.ts";
 import { exists } from "../../lib/util/files.ts";
-import { redactor } from "../../lib/util/secrets.ts";
-import { withInvocation } from "../support/invocation.ts";
+import { forUser } from "../support/output.ts";
 import type { Api } from "./api.ts";
 import { postComment } from "./comment.ts";
 import { labellers, labelsThatCount } from "./labels.ts";
@@ -33,8 +32,7 @@ export async function publish(file: string, commentId: string | undefined): Prom
 
   const api = connect(), pull = await pullRequest(api);
   const footer = (pull?.isFork && verdict === "infra" ? FORK_WITHOUT_KEY : "") + await footerFor(pull, api);
-  const write = (bytes: number) =>
-    redactor()(`${results.length > 0 ? withInvocation(toComment(results, bytes)) : NO_VERDICT}\n${footer}`);
+  const write = (bytes: number) => forUser(`${results.length > 0 ? toComment(results, bytes) : NO_VERDICT}\n${footer}`);
   addToSummary(write(SUMMARY_BYTES));
   if (!pull || pull.queuedOn || commentId === undefined) return;
   try {
@@ -57,7 +55,7 @@ function annotateAll(results: readonly WordedResult[]): void {
     annotate(
       level,
       `${result.suite}: ${finding.verdict}`,
-      withInvocation(`${finding.message} ${finding.next ?? ""}`.trim()),
+      `${finding.message} ${finding.next ?? ""}`.trim(),
     );
   }
 }

@@ -1,6 +1,7 @@
 // The job's clone and its remote. The token goes to git through the environment, and is left in no file.
 import { join } from "node:path";
 import { EVAL_FOLDERS } from "../../lib/gate/base_ref/lfs.ts";
+import { temporaryFolder } from "../../lib/util/files.ts";
 import { git } from "../../lib/util/git.ts";
 import type { Api } from "./api.ts";
 import { repositoryPath } from "./runner.ts";
@@ -68,24 +69,20 @@ export async function propose(api: Api, { files, branch, title, body }: Proposal
   if (changed === "") return undefined;
   const base = await defaultBranch(api);
   const parent = await fetchRef(`refs/heads/${base}`);
-  const folder = Deno.makeTempDirSync();
-  try {
-    const env = {
-      GIT_INDEX_FILE: join(folder, "index"),
-      GIT_AUTHOR_NAME: BOT.name,
-      GIT_AUTHOR_EMAIL: BOT.email,
-      GIT_COMMITTER_NAME: BOT.name,
-      GIT_COMMITTER_EMAIL: BOT.email,
-    };
-    await git(".", ["read-tree", parent], env);
-    await git(".", ["update-index", "--add", "--", ...changed.split("\0").filter(Boolean)], env);
-    const tree = await git(".", ["write-tree"], env);
-    if (tree === await git(".", ["rev-parse", `${parent}^{tree}`])) return undefined;
-    const commit = await git(".", ["commit-tree", tree, "-p", parent, "-m", title], env);
-    await remote(["push", "--quiet", "--force", "origin", `${commit}:refs/heads/${branch}`]);
-  } finally {
-    Deno.removeSync(folder, { recursive: true });
-  }
+  using folder = temporaryFolder("errorbar-index-");
+  const env = {
+    GIT_INDEX_FILE: join(folder.path, "index"),
+    GIT_AUTHOR_NAME: BOT.name,
+    GIT_AUTHOR_EMAIL: BOT.email,
+    GIT_COMMITTER_NAME: BOT.name,
+    GIT_COMMITTER_EMAIL: BOT.email,
+  };
+  await git(".", ["read-tree", parent], env);
+  await git(".", ["update-index", "--add", "--", ...changed.split("\0").filter(Boolean)], env);
+  const tree = await git(".", ["write-tree"], env);
+  if (tree === await git(".", ["rev-parse", `${parent}^{tree}`])) return undefined;
+  const commit = await git(".", ["commit-tree", tree, "-p", parent, "-m", title], env);
+  await remote(["push", "--quiet", "--force", "origin", `${commit}:refs/heads/${branch}`]);
 
   const pulls = `${repositoryPath()}/pulls`;
   const head = `${Deno.env.get("GITHUB_REPOSITORY")!.split("/")[0]}:${branch}`;

@@ -1,6 +1,6 @@
 // The environment of a GitHub Actions job, and the runner's commands and files.
-import { redactor } from "../../lib/util/secrets.ts";
 import { sanitize } from "../../lib/util/untrusted_text.ts";
+import { forUser } from "../support/output.ts";
 import { Api } from "./api.ts";
 
 const LONGEST_ANNOTATION = 4000;
@@ -22,7 +22,7 @@ export function runUrl(): string {
 
 export function annotate(level: "error" | "warning" | "notice", title: string, message: string): void {
   const encoded = (text: string, marks: RegExp) =>
-    sanitize(redactor()(text).slice(0, LONGEST_ANNOTATION)).replace(marks, encodeURIComponent);
+    sanitize(forUser(text).slice(0, LONGEST_ANNOTATION)).replace(marks, encodeURIComponent);
   console.log("%s", `::${level} title=${encoded(title, /[%\n:,]/g)}::${encoded(message, /[%\n]/g)}`);
 }
 

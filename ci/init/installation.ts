@@ -1,6 +1,6 @@
 // How errorbar came into a project, which decides how its workflows and notebooks find it.
-import { join, relative, sep } from "node:path";
-import { exists, isFolder } from "../../lib/util/files.ts";
+import { join } from "node:path";
+import { exists, isFolder, portablePath } from "../../lib/util/files.ts";
 import { nearest } from "../../lib/util/folders.ts";
 import { git } from "../../lib/util/git.ts";
 import { HOME, PROJECT_TASK } from "../support/invocation.ts";
@@ -22,7 +22,7 @@ export interface Installation {
 export async function installationIn(project: string): Promise<Installation> {
   const isBuilt = import.meta.url.endsWith(".js");
   if (isBuilt && nearest(project, ["node_modules/errorbar"])) return npmInstallation(project);
-  const home = configPath(relative(project, HOME));
+  const home = configPath(portablePath(project, HOME));
   if (isBuilt) {
     const config = { imports: { errorbar: `${home}/lib/mod.js` }, nodeModulesDir: "manual" };
     const todo = "The workflows install errorbar from package.json: add it there, as docs/install.md shows.";
@@ -78,6 +78,5 @@ async function onGitHub(): Promise<string | undefined> {
 
 /** A relative path as configuration files write it. */
 function configPath(path: string): string {
-  const slashed = path.replaceAll(sep, "/");
-  return /^\.\.(\/|$)/.test(slashed) ? slashed : `./${slashed}`;
+  return /^\.\.(\/|$)/.test(path) ? path : `./${path}`;
 }

@@ -11,14 +11,19 @@ const BAR = 30;
 const REDRAW_MS = 80;
 const LOG_EVERY_MS = 10_000;
 
+/** Text as it leaves a command: with no secret, and with its commands written the way that errorbar was started. */
+export function forUser(text: string): string {
+  return redactor()(withInvocation(text));
+}
+
 /** Writes a line to standard output, without secrets or anything that a terminal or CI runner would obey. */
 export function print(text: string): void {
-  console.log("%s", sanitize(redactor()(withInvocation(text))));
+  console.log("%s", sanitize(forUser(text)));
 }
 
 /** The same, to standard error. */
 export function warn(text: string): void {
-  console.error("%s", sanitize(redactor()(withInvocation(text))));
+  console.error("%s", sanitize(forUser(text)));
 }
 
 /** Shows an error's message, with its paths written from the working folder. */
@@ -29,7 +34,7 @@ export function printError(message: string): void {
 export function printReport(report: Report): void {
   const isTerminal = Deno.stdout.isTerminal();
   const width = isTerminal ? Math.min(Deno.consoleSize().columns || WIDEST, WIDEST) : undefined;
-  console.log("%s", redactor()(withInvocation(toTerminal(report, { color: isTerminal && !Deno.noColor, width }))));
+  console.log("%s", forUser(toTerminal(report, { color: isTerminal && !Deno.noColor, width })));
 }
 
 /** Shows progress while work runs: a bar on a terminal, and in a log a plain line now and then. */

@@ -1,5 +1,6 @@
 import { type Baseline, readBaseline } from "../../lib/store/baseline.ts";
 import { InputError } from "../../lib/util/errors.ts";
+import { refuseOptions } from "./option_rules.ts";
 
 // For the commands that work on a suite or on plain files from any tool.
 
@@ -9,9 +10,8 @@ export function refuseMisplaced(
   path: string | undefined,
   options: Record<"suite" | "files", object>,
 ): void {
-  const [other, form] = path === undefined ? [options.suite, "a suite"] : [options.files, "plain files, not a suite"];
-  const misplaced = Object.keys(other).find((name) => name in values);
-  if (misplaced) throw new InputError(`--${misplaced} is for ${form}`);
+  if (path === undefined) refuseOptions(values, Object.keys(options.suite), "is for a suite");
+  else refuseOptions(values, Object.keys(options.files), "is for plain files, not a suite");
 }
 
 /** The baseline that `--baseline` names, which unlike the usual one must be there. */

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { projectFiles } from "../../lib/run/project_files.ts";
 import type { Suite } from "../../lib/suite/suite.ts";
-import { InfraError, InputError } from "../../lib/util/errors.ts";
+import { InputError, isExpected } from "../../lib/util/errors.ts";
 import { listNames } from "../../lib/util/words.ts";
 import { printError, shortPath, warn } from "./output.ts";
 
@@ -48,7 +48,7 @@ export async function watch(
 
 /** A mistake in a file that is being edited does not end the watch. */
 function showExpected(error: unknown): void {
-  if (!(error instanceof InputError || error instanceof InfraError)) throw error;
+  if (!isExpected(error)) throw error;
   printError(error.message);
 }
 

@@ -46,11 +46,14 @@ export function cell(fields: Fields, column: string): string {
   return (typeof value === "object" ? JSON.stringify(value) : String(value)).trim();
 }
 
+/** The columns that hold an item's output, or its pair of outputs. */
+export function outputColumns(isPair: boolean): string[] {
+  return isPair ? ["output_a", "output_b"] : ["output"];
+}
+
 /** The output, or the pair of outputs, whose text a row holds. */
 export function textsIn(fields: Fields): string[] | undefined {
-  const columns = [["output_a", "output_b"], ["output"]].find((names) =>
-    names.every((name) => fields[name] !== undefined)
-  );
+  const columns = [true, false].map(outputColumns).find((names) => names.every((name) => fields[name] !== undefined));
   return columns?.map((name) => cell(fields, name));
 }
 

@@ -2,7 +2,7 @@ import type { ScoreDefinition } from "../core/score.ts";
 import { sortedById } from "../util/lists.ts";
 import { type Breach, breachesOf, hasContracts } from "./contracts.ts";
 import { ALPHA_SHARE } from "./design.ts";
-import type { Evidence, Settings } from "./evidence.ts";
+import { type Evidence, hasCheckedBaseline, type Settings } from "./evidence.ts";
 import { metricSeries } from "./metrics.ts";
 import { againstMinimum, type Shortfall } from "./minimum.ts";
 import { type PassRateTests, testPassRate } from "./pass_rate.ts";
@@ -48,7 +48,7 @@ export function alphaAllocation(cases: readonly Evidence[], { alpha, scores = []
   const critical = cases.some((one) => one.critical) ? alpha * ALPHA_SHARE.critical : 0;
   const contracts = hasContracts(cases) ? alpha * ALPHA_SHARE.contracts : 0;
   const minimum = min_pass_rate === undefined ? 0 : alpha * ALPHA_SHARE.minimum;
-  const hasPassRate = cases.some(({ baseline }) => typeof baseline[0]?.passed === "boolean");
+  const hasPassRate = cases.some(hasCheckedBaseline);
   const eachScore = (alpha - critical - contracts - minimum) / Math.max(1, scores.length + Number(hasPassRate));
   return { critical, contracts, minimum, eachScore };
 }

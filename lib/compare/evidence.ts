@@ -32,6 +32,11 @@ export interface Evidence {
   closed?: "exhausted" | "budget";
 }
 
+/** Whether a case has baseline samples that an exact check has passed or failed. */
+export function hasCheckedBaseline({ baseline }: Evidence): boolean {
+  return typeof baseline[0]?.passed === "boolean";
+}
+
 /** The parts of a suite's policy that the decision reads. Rates and drops are fractions. */
 export interface Settings {
   alpha: number;

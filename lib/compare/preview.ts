@@ -4,7 +4,7 @@ import { least } from "../stats/search.ts";
 import { sortedById } from "../util/lists.ts";
 import { alphaAllocation } from "./analysis.ts";
 import { designFor, POWER } from "./design.ts";
-import type { Evidence, Settings } from "./evidence.ts";
+import { type Evidence, hasCheckedBaseline, type Settings } from "./evidence.ts";
 import { floorDepth, noiseOf, type NoiseOptions } from "./noise.ts";
 import { detectableRateDrop, type PowerOptions, ratePower } from "./power.ts";
 import { type Scope, scopesOf } from "./scopes.ts";
@@ -90,7 +90,7 @@ export interface Needed {
 /** How many more cases, or how many samples a case, it takes to flag this drop four times in five. */
 export function needed(evidence: readonly Evidence[], settings: Settings, drop: number): Needed {
   const power = suitePower(evidence, settings);
-  const present = evidence.filter(({ baseline }) => typeof baseline[0]?.passed === "boolean").length;
+  const present = evidence.filter(hasCheckedBaseline).length;
   return {
     cases: least((more) => power(drop, { cases: present + more }) >= POWER, 0, 1_000_000),
     samples: least((samples) => power(drop, { samples }) >= POWER, 1, 100),

@@ -87,6 +87,11 @@ export function caseInput(testCase: Case): Record<string, unknown> {
   return { ...rest, images };
 }
 
+/** What a case itself expects, for showing. */
+export function expectationOf({ expected, expected_json, expected_behavior }: Case): unknown {
+  return expected ?? expected_json ?? expected_behavior;
+}
+
 /** Whether two stored revisions of a case stand for the same input. Each is one digest, or two joined by a dot. */
 export function sameRevision(revision: string | undefined, other: string | undefined): boolean {
   if (revision === undefined || other === undefined) return false;

@@ -57,7 +57,12 @@ export function list(items: readonly (string | false | 0 | null | undefined)[]):
   return { kind: "list", items: items.filter((item): item is string => !!item) };
 }
 
-/** Names what a list has left out. */
-export function more(names: readonly string[]): Block | false {
-  return names.length > 0 && { kind: "text", text: `And ${grouped(names.length)} more: ${listNames(names)}.` };
+export function paragraph(text: string): Block {
+  return { kind: "text", text };
+}
+
+/** Says what a list has left out: the names, or only how many. */
+export function more(leftOut: readonly string[] | number): Block | false {
+  const [count, names] = typeof leftOut === "number" ? [leftOut, ""] : [leftOut.length, `: ${listNames(leftOut)}`];
+  return count > 0 && paragraph(`And ${grouped(count)} more${names}.`);
 }

@@ -3,7 +3,7 @@ import type { LengthBias } from "../calibrate/measures/length.ts";
 import type { RaterAgreement } from "../calibrate/measures/raters.ts";
 import { excerpt } from "../util/untrusted_text.ts";
 import { grouped, listNames, percent, plural, points } from "../util/words.ts";
-import { type Block, list, type Report, type Section, section } from "./blocks.ts";
+import { type Block, list, paragraph, type Report, type Section, section } from "./blocks.ts";
 import { NONE, signed, spread } from "./figures.ts";
 import { correctedText, positionText, signedRating } from "./judge.ts";
 
@@ -41,23 +41,22 @@ export function calibrationReport(found: Calibration): Report {
     sections: [
       ...section(undefined, [
         ...tables(groups, found),
-        found.n > 0 && { kind: "text", text: legend(found) },
+        found.n > 0 && paragraph(legend(found)),
         confusionTable(found),
       ]),
       ...(several ? criteria : [found]).flatMap((one) => remarks(one, found)),
       ...correctedSection(found),
       ...section("Slices", [
         ...tables(slices.slice(0, SLICES_SHOWN).map((slice) => [slice.name, slice]), found).slice(0, 1),
-        more(slices.length - SLICES_SHOWN),
+        moreInJson(slices.length - SLICES_SHOWN),
       ], true),
-      ...section("Left out", [{
-        kind: "list",
-        items: Object.entries(LEFT_OUT).flatMap(([key, what]) => {
+      ...section("Left out", [list(
+        Object.entries(LEFT_OUT).flatMap(([key, what]) => {
           const names = left_out[key as keyof LeftOut];
           const remedy = key === "tied" && found.raters ? " Decide them with `errorbar label --settle`." : "";
           return names.length === 0 ? [] : [`${what} (${grouped(names.length)}): ${listNames(names)}.${remedy}`];
         }),
-      }]),
+      )]),
       ...section(`Disagreements (${grouped(disagreements.length)})`, [
         ...disagreements.slice(0, DISAGREEMENTS_SHOWN).map((
           { item_id, criterion, label, verdict: grade, reason, output },
@@ -69,7 +68,7 @@ export function calibrationReport(found: Calibration): Report {
             text ? [[name, excerpt(text)]] : []
           ),
         })),
-        more(disagreements.length - DISAGREEMENTS_SHOWN),
+        moreInJson(disagreements.length - DISAGREEMENTS_SHOWN),
       ], true),
     ],
   };
@@ -89,18 +88,18 @@ function trustText(
 }
 
 function tables(groups: readonly [string, Measures][], { kind, tpr, tnr }: Calibration): Block[] {
-  const table = (head: string[], cells: (one: Measures) => string[]): Block => ({
+  const tableOf = (head: string[], cells: (one: Measures) => string[]): Block => ({
     kind: "table",
     head: ["", "n", ...head],
     rows: groups.filter(([, one]) => one.n > 0).map(([name, one]) => [name, grouped(one.n), ...cells(one)]),
   });
   const ratings = () =>
-    table(["Spearman", "Kendall", "Pearson", "alpha", "judge minus labels"], ({ scale }) => [
+    tableOf(["Spearman", "Kendall", "Pearson", "alpha", "judge minus labels"], ({ scale }) => [
       spread(scale!.spearman, scale!.spearman_interval, figure),
       ...[scale!.kendall_tau_b, scale!.pearson, scale!.alpha].map(figureOrNone),
       spread(scale!.mean_difference, scale!.mean_difference_interval, signedRating),
     ]);
-  const rates = table(
+  const rates = tableOf(
     ["TPR", "TNR", "kappa"],
     (one) => (["tpr", "tnr", "kappa"] as const).map((key) => spread(one[key], one[`${key}_interval`], figure)),
   );
@@ -190,8 +189,8 @@ function correctedSection({ corrected }: Calibration): Section[] {
   return section("Corrected pass rate", [list(items)]);
 }
 
-function more(count: number): Block | false {
-  return count > 0 && { kind: "text", text: `And ${grouped(count)} more, which \`--json FILE\` lists.` };
+function moreInJson(count: number): Block | false {
+  return count > 0 && paragraph(`And ${grouped(count)} more, which \`--json FILE\` lists.`);
 }
 
 function figureOrNone(value: number | null): string {

@@ -64,7 +64,17 @@ export function originText(runs: readonly Partial<Run>[]): string {
   const commits = each(runs.map(({ commit }) => commit?.slice(0, 7)));
   return [
     numbers && `${runs.length > 1 ? "Runs" : "Run"} ${numbers}`,
-    latest && `${latest.slice(0, 16).replace("T", " ")} UTC`,
+    latest && `${minuteOf(latest)} UTC`,
     commits && `commit ${commits}`,
   ].filter(Boolean).join(" · ");
+}
+
+/** A time to the minute, in UTC: `2026-03-04 15:30`. */
+export function minuteOf(isoTime: string): string {
+  return isoTime.slice(0, 16).replace("T", " ");
+}
+
+/** A suite's name, with the tier unless that is the default. */
+export function suiteTitle(suite: string, tier: string): string {
+  return tier === "pr" ? suite : `${suite} (${tier})`;
 }

@@ -3,9 +3,9 @@ import { isMeasured } from "../core/finding.ts";
 import { movementOf } from "../gate/rules/coverage.ts";
 import { EXPENSES } from "../gate/rules/expense.ts";
 import { grouped, listNames, plural } from "../util/words.ts";
-import { type CaseBlock, list, more, type Report, type Section, section } from "./blocks.ts";
+import { type CaseBlock, list, more, paragraph, type Report, type Section, section } from "./blocks.ts";
 import { type ChangedCase, changedCaseBlock, changedCases } from "./changed_cases.ts";
-import { originText, pValue } from "./figures.ts";
+import { originText, pValue, suiteTitle } from "./figures.ts";
 import { movementText } from "./findings/coverage.ts";
 import { EXPENSE_TEXT } from "./findings/expense.ts";
 import { labelNotes } from "./findings/labels.ts";
@@ -38,6 +38,8 @@ export interface GateParts {
   reasons: Section[];
   figures: Section[];
   next: Section[];
+  /** The sentences of `next`. */
+  steps: string[];
   changed: ChangedCase[];
   /** The slices, the judge, the trends and the held-out cases. */
   details: Section[];
@@ -53,14 +55,14 @@ export function gateReport(result: WordedResult, { cases = 10 }: GateReportOptio
 
 /** A pass in a few lines, and any other verdict on one screen: why, the cases behind it, and the next step. */
 export function briefGateReport(result: WordedResult): Report {
-  const { heading, reasons, next, changed } = gateParts(result);
+  const { heading, reasons, next, steps, changed } = gateParts(result);
   const routine = (result.typed_notes ?? []).filter(({ kind }) => ROUTINE_NOTES.includes(kind)).map(noteText);
   const notes = result.notes.filter((note) => ![...routine, ...labelNotes(result)].includes(note));
   const facts = isMeasured(result.verdict) ? [...scoreLines(result), provenance(result), ...notes] : notes;
   if (result.verdict === "pass") {
     return {
       ...heading,
-      sections: [...reasons, ...section(undefined, [list([...facts, ...nextSteps(result, changed)])])],
+      sections: [...reasons, ...section(undefined, [list([...facts, ...steps])])],
     };
   }
   const cited = changed.filter(({ cited }) => cited);
@@ -80,11 +82,11 @@ export function gateParts(result: WordedResult): GateParts {
   const { verdict, suite, tier, accepted, overfitting, findings: [first, ...others] } = result;
   const measured = isMeasured(result.verdict), labels = labelNotes(result);
   const changed = changedCases(result).filter(({ worse, detail }) => measured || (worse && detail.critical));
-  const intervals = intervalsText(result);
+  const intervals = intervalsText(result), steps = nextSteps(result, changed);
   return {
     heading: {
       verdict,
-      title: `${verdict.toUpperCase()}: ${suite}${tier === "pr" ? "" : ` (${tier})`}${accepted ? ", accepted" : ""}`,
+      title: `${verdict.toUpperCase()}: ${suiteTitle(suite, tier)}${accepted ? ", accepted" : ""}`,
       lead: measured ? headline(result) : withCases(first!),
     },
     reasons: section(undefined, [
@@ -92,9 +94,10 @@ export function gateParts(result: WordedResult): GateParts {
     ]),
     figures: section(
       undefined,
-      measured ? [figureTable(result), !!intervals && { kind: "text", text: intervals }] : [],
+      measured ? [figureTable(result), !!intervals && paragraph(intervals)] : [],
     ),
-    next: section("Next", [list(nextSteps(result, changed))]),
+    next: section("Next", [list(steps)]),
+    steps,
     changed,
     details: [
       ...measured ? [...sliceSections(result), ...judgeSections(result), ...trends(result)] : [],

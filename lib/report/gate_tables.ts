@@ -17,7 +17,7 @@ const EXPENSE_ROWS = { cost: "cost a sample", latency: "p95 latency" };
 const HEAD = ["", "baseline", "candidate", "change"];
 
 /** The pass rate or a metric, by name. */
-export function comparisonOf({ pass_rate, scores = {} }: GateResult, score: string): Comparison {
+export function comparisonNamed({ pass_rate, scores = {} }: GateResult, score: string): Comparison {
   const all = new Map<string, Comparison>(Object.entries({ pass_rate, ...scores }));
   if (!all.has(score)) throw new InputError(unknownName("score", score, [...all.keys()]));
   return all.get(score)!;

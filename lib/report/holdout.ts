@@ -1,7 +1,7 @@
 import type { Side } from "../gate/holdout/looks.ts";
 import { type Overfitting, overfittingFindings } from "../gate/holdout/overfitting.ts";
 import { grouped, listNames, percent, plural } from "../util/words.ts";
-import { type Block, type Report, section } from "./blocks.ts";
+import { type Block, list, paragraph, type Report, section } from "./blocks.ts";
 import { pValue, signed, spread } from "./figures.ts";
 import { wordedFinding } from "./findings/mod.ts";
 
@@ -22,7 +22,7 @@ export function overfittingBlocks({ tuned, held_out, p_value, overfitted, twins,
       ? `The gap between the gains is beyond chance (${pValue(p_value)}).`
       : "The gains show no fitting to the visible cases.",
     `These held-out cases have had ${plural(looks.length, "look")}.`,
-    ...twins.length > 0 ? [`Visible cases with a held-out near-twin: ${listNames(twins)}.`] : [],
+    ...twins.length > 0 ? [`Visible cases with a held-out near-duplicate: ${listNames(twins)}.`] : [],
   ];
   return [
     {
@@ -30,7 +30,7 @@ export function overfittingBlocks({ tuned, held_out, p_value, overfitted, twins,
       head: ["", "cases", "baseline", "candidate", "gain, points"],
       rows: [row("tuned on", tuned), row("held out", held_out)],
     },
-    { kind: "list", items },
+    list(items),
   ];
 }
 
@@ -44,9 +44,9 @@ export function overfittingReport(overfitting: Overfitting): Report {
     sections: [
       ...section(undefined, overfittingBlocks(overfitting)),
       ...section("In the prompt", [
-        overfitting.leaked.length > 0 && { kind: "text", text: listNames(overfitting.leaked, 20) },
+        overfitting.leaked.length > 0 && paragraph(listNames(overfitting.leaked, 20)),
       ]),
-      ...section("Next", [{ kind: "list", items: findings.flatMap((finding) => finding.next ?? []) }]),
+      ...section("Next", [list(findings.flatMap((finding) => finding.next ?? []))]),
     ],
   };
 }

@@ -6,7 +6,7 @@ import type { GateResult } from "../gate/result.ts";
 import type { JudgeSpending } from "../scorers/judge/panel.ts";
 import type { Baseline } from "../store/baseline.ts";
 import { dollars, grouped, listNames, percent, plural } from "../util/words.ts";
-import { type Block, list, type Section, section, table } from "./blocks.ts";
+import { type Block, list, paragraph, type Section, section, table } from "./blocks.ts";
 import { NONE, pValue, signed, spread } from "./figures.ts";
 import { scoreText } from "./findings/judge.ts";
 
@@ -22,11 +22,10 @@ export function judgeSections({ judge }: GateResult): Section[] {
     ...judge.disagreement ? [judgeRow("split votes", judge.disagreement, { scale: "pass_fail" })] : [],
   ];
   return section(`Judge (${judge.trusted ? "trusted" : "advisory"})`, [
-    {
-      kind: "text",
-      text: `${judge.models.join(" + ")} with rubric ${judge.rubric_name ?? judge.rubric_version} ${standing}. ` +
+    paragraph(
+      `${judge.models.join(" + ")} with rubric ${judge.rubric_name ?? judge.rubric_version} ${standing}. ` +
         `${plural(judge.scored, "sample")} scored and ${grouped(judge.unscored)} unscored: ${spendingText(judge)}.`,
-    },
+    ),
     table(["", "baseline", "candidate", "change"], rows),
     remarks(judge),
   ]);

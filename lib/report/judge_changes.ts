@@ -2,7 +2,7 @@
 import type { Accuracy, AccuracyChange, ComparedJudge, JudgePair } from "../calibrate/outcomes.ts";
 import type { Improvement, RankedCandidate } from "../calibrate/ranking.ts";
 import { grouped, listNames, percent, plural } from "../util/words.ts";
-import { type Block, type Report, section } from "./blocks.ts";
+import { type Block, paragraph, type Report, section } from "./blocks.ts";
 import { pValue, signed, spread } from "./figures.ts";
 
 const DIRECTIONS = { better: "is proven better", worse: "is proven worse", unclear: "is not proven better or worse" };
@@ -30,13 +30,13 @@ export function judgeComparisonReport(found: JudgePair, written?: readonly strin
       .trim(),
     sections: section(undefined, [
       ...testBlocks(test, looks, [`before (${trust(current)})`, `after (${trust(candidate)})`]),
-      reasons.length > 0 && { kind: "text", text: `It may only advise: ${reasons.join("; ")}.` },
-      written && {
-        kind: "text",
-        text: refusal
+      reasons.length > 0 && paragraph(`It may only advise: ${reasons.join("; ")}.`),
+      written &&
+      paragraph(
+        refusal
           ? "The suite, its record and its baseline are as they were."
           : `Wrote ${listNames(written)}. Commit them.`,
-      },
+      ),
     ]),
   };
 }
@@ -74,13 +74,12 @@ function testBlocks(test: AccuracyChange, looks: number, [first, second]: [strin
   ];
   return [
     { kind: "table", head: ["", "TPR", "TNR", "balanced accuracy"], rows: [row(first, before), row(second, after)] },
-    {
-      kind: "text",
-      text: `Of ${plural(n, "label")}, ${grouped(fixed)} became right and ${grouped(broken)} wrong: a change of ` +
+    paragraph(
+      `Of ${plural(n, "label")}, ${grouped(fixed)} became right and ${grouped(broken)} wrong: a change of ` +
         `${spread(gain, gain_interval, signed)} points (paired, one-sided ${pValue(gain < 0 ? p_worse : p_better)}). ` +
         (looks > 1
           ? `The test labels have had ${plural(looks, "look")}, so a gain must reach p = 0.05 / ${looks}.`
           : "This is the first look at the test labels."),
-    },
+    ),
   ];
 }

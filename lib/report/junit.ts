@@ -1,9 +1,10 @@
 import { isMeasured } from "../core/finding.ts";
 import { inOrderOf } from "../util/lists.ts";
-import { excerpt, oneLine, sanitize } from "../util/untrusted_text.ts";
+import { excerpt, oneLine } from "../util/untrusted_text.ts";
 import type { WordedResult } from "./findings/mod.ts";
 import { gateReport } from "./gate.ts";
 import { slicesOf } from "./gate_tables.ts";
+import { html } from "./html/template.ts";
 import { toTerminal } from "./terminal.ts";
 
 /** Far under the size at which GitLab's parser gives up on a text node. */
@@ -64,9 +65,9 @@ function detailOf({ outcome, message, body }: Test): string {
   return body === undefined ? "" : `<system-out>${text(body)}</system-out>`;
 }
 
-/** `sanitize` also replaces every character that XML 1.0 forbids. */
+/** `html` also replaces every character that XML 1.0 forbids. */
 function text(value: string): string {
-  return sanitize(value).replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return html`${value}`.markup;
 }
 
 function attribute(value: string): string {

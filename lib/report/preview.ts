@@ -1,14 +1,14 @@
 import { needed } from "../compare/preview.ts";
 import { dollars, grouped, listNames, percent, plural, points } from "../util/words.ts";
 import { type Block, list, type Report, section, table } from "./blocks.ts";
-import { NONE, scoreFormat, simulatedRate, spread } from "./figures.ts";
+import { NONE, scoreFormat, simulatedRate, spread, suiteTitle } from "./figures.ts";
 import type { WordedPreview } from "./findings/mod.ts";
 
 /** What a baseline can see and what a gate against it will cost. `drop` is the drop that the user wants to see. */
 export function previewReport(preview: WordedPreview, drop: number = preview.settings.detect): Report {
   const { suite, stale, pass_rate, tier } = preview;
   if (stale) {
-    const sections = section("Next", [{ kind: "list", items: [stale.next ?? []].flat() }]);
+    const sections = section("Next", [list([stale.next])]);
     return { verdict: "stale", title: `STALE: ${suite}`, lead: stale.message, sections };
   }
   const metrics = Object.keys(preview.scores);
@@ -24,13 +24,10 @@ export function previewReport(preview: WordedPreview, drop: number = preview.set
     costOfGate(preview),
   ];
   return {
-    title: `BASELINE: ${suite}${tier === "pr" ? "" : ` (${tier})`}`,
+    title: `BASELINE: ${suiteTitle(suite, tier)}`,
     lead: `${plural(preview.cases, "case")} on ${preview.system}, ${plural(preview.runs, "run")}: ${outcome}.`,
     sections: [
-      ...section("WARNING: the trusted version itself fails where it must not", [{
-        kind: "list",
-        items: warnings(preview),
-      }]),
+      ...section("WARNING: the trusted version itself fails where it must not", [list(warnings(preview))]),
       ...section(undefined, [scoreTable(preview), sliceTable(preview)]),
       ...section(undefined, [list(facts)]),
     ],
@@ -115,7 +112,7 @@ function falseAlarms({ false_alarm_rate: rate, settings, evidence }: WordedPrevi
 function costOfGate({ expected_calls, expected_cost_usd, stored, first_samples }: WordedPreview): string {
   const price = expected_cost_usd === null ? "cost unknown" : dollars(expected_cost_usd);
   const free = stored > 0
-    ? ` Of its ${plural(first_samples, "first sample")}, the cache or recording has ${grouped(stored)}.`
+    ? ` Of its ${plural(first_samples, "initial sample")}, the cache or recording has ${grouped(stored)}.`
     : "";
   return `A gate takes about ${plural(Math.round(expected_calls), "call")} (${price}).${free}`;
 }

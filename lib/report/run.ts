@@ -5,8 +5,9 @@ import type { RunChanges } from "../run/changes.ts";
 import type { MissingSamples, RunResult } from "../run/run_suite.ts";
 import type { Classification } from "../scorers/metrics/classification.ts";
 import { sumOf } from "../stats/moments.ts";
+import { commandLine } from "../util/invocation.ts";
 import { clause, dollars, duration, grouped, listNames, percent, plural } from "../util/words.ts";
-import { type Block, list, type Report, section } from "./blocks.ts";
+import { type Block, list, paragraph, type Report, section } from "./blocks.ts";
 import { changeFormat, NONE, scoreFormat, scoreLabel, spread } from "./figures.ts";
 import { correctedText, spendingText } from "./judge.ts";
 import { changedCaseSections, otherCaseSections } from "./run_cases.ts";
@@ -17,14 +18,14 @@ const MOST_LABELS_IN_MATRIX = 10;
 export interface RunReportOptions {
   /** How many cases of each kind to show in full. Default: 5. */
   cases?: number;
-  /** The suite's path, for the command that opens the run. */
-  path?: string;
+  /** The arguments by which `errorbar report` finds the run's store: the suite's path, or `--store` and a folder. */
+  storeArguments?: string[];
 }
 
 /** A run on one screen: its scores, what changed, and the failures. */
 export function runReport(
   run: RunResult & Partial<TraceRun>,
-  { cases = 5, path }: RunReportOptions = {},
+  { cases = 5, storeArguments }: RunReportOptions = {},
 ): Report {
   const { kind, suite, variant, classification, changes, missing } = run;
   // Where samples are missing, that is why nothing could be compared.
@@ -34,11 +35,11 @@ export function runReport(
     lead: [leadText(run), missing && missingText(missing), changed].filter(Boolean).join(" "),
     sections: [
       ...section(undefined, [scoreTable(run), ...run.traces ? traceBlocks(run.traces, run.cases.length) : []]),
-      ...section(`Labels, macro-F1 ${classification?.macro_f1.toFixed(2)}`, [
+      ...section(`Classes, macro-F1 ${classification?.macro_f1.toFixed(2)}`, [
         !!classification && labelTable(classification),
       ]),
       ...cases > 0 ? [...changedCaseSections(run, cases), ...otherCaseSections(run, cases)] : [],
-      ...section(undefined, [footnotes(run, path)]),
+      ...section(undefined, [footnotes(run, storeArguments)]),
     ],
   };
 }
@@ -61,7 +62,7 @@ function leadText({ cases, system }: RunResult): string {
 function traceBlocks({ total, corrected, notes }: TraceRun["traces"], scored: number): Block[] {
   const share = scored < total && `These are ${grouped(scored)} of the file's ${plural(total, "conversation")}.`;
   const lines = [corrected && correctedText(corrected), share, ...notes].filter((line) => typeof line === "string");
-  return lines.map((text) => ({ kind: "text", text }));
+  return lines.map(paragraph);
 }
 
 function missingText({ cases, cause, error = "" }: MissingSamples): string {
@@ -131,7 +132,8 @@ function labelTable({ labels, classes, confusion }: Classification): Block {
   };
 }
 
-function footnotes(run: RunResult, path: string | undefined): Block {
+function footnotes(run: RunResult, storeArguments: string[] | undefined): Block {
+  const opening = storeArguments && commandLine("report", ...storeArguments, String(run.run_id));
   const { calls, cached = 0, replayed = 0, spent_usd = null, embedding_calls, judge, cost, latency, run_id } = run;
   const perSample = [cost && dollars(cost.mean), latency && duration(latency.mean)].filter(Boolean);
   const spending = [
@@ -146,6 +148,7 @@ function footnotes(run: RunResult, path: string | undefined): Block {
     `${spending.filter(Boolean).join("; ")}.${
       perSample.length > 0 ? ` A sample took ${perSample.join(" and ")} on average.` : ""
     }`,
-    run_id && `Stored as run ${run_id}${path ? `: \`errorbar report ${path} ${run_id}\` shows every sample` : ""}.`,
+    run_id &&
+    `Stored as run ${run_id}${opening ? `: ${opening} shows every sample` : ""}.`,
   ]);
 }

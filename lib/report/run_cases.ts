@@ -1,7 +1,6 @@
 // The cases that a run's report shows in full.
 import type { RunCase } from "../core/run.ts";
-import { scoreValue } from "../core/sample.ts";
-import { signOf } from "../core/score.ts";
+import { signedValue } from "../core/sample.ts";
 import type { CaseChange } from "../run/changes.ts";
 import type { RunResult } from "../run/run_suite.ts";
 import { mapById } from "../util/lists.ts";
@@ -41,7 +40,7 @@ export function otherCaseSections(run: RunResult, most: number): Section[] {
 
   const [first] = run.definitions ?? [];
   if (!first) return listed(run, "Outputs", others, most);
-  const signedScore = ({ samples }: RunCase) => (scoreValue(samples[0]!, first.name) ?? NaN) * signOf(first.better);
+  const signedScore = ({ samples }: RunCase) => signedValue(samples[0]!, first);
   const worst = others.filter((entry) => !Number.isNaN(signedScore(entry))).sort((a, b) =>
     signedScore(a) - signedScore(b)
   );

@@ -1,7 +1,7 @@
 import { CRITICAL_CASES, type LintFinding, PULL_REQUEST_CASES, THIN_SLICE, type Upkeep } from "../gate/upkeep.ts";
 import { excerpt } from "../util/untrusted_text.ts";
 import { grouped, plural } from "../util/words.ts";
-import { more, type Report, section } from "./blocks.ts";
+import { list, more, paragraph, type Report, section } from "./blocks.ts";
 
 const ITEMS_SHOWN = 20;
 
@@ -13,7 +13,7 @@ const TEXT: Record<LintFinding["rule"], { title: string; advice: string }> = {
   duplicates: { title: "Duplicates", advice: "Each counts twice and tells nothing more: keep one." },
   near_duplicates: {
     title: "Near-duplicates",
-    advice: "Keep one, or give both one group. A twin across the held-out split gives the held-out case away.",
+    advice: "Keep one, or give both one group. One on each side of the held-out split gives the held-out case away.",
   },
   leaked: {
     title: "Cases that stand in the prompt",
@@ -66,13 +66,8 @@ export function upkeepReport({ suite, cases, days_since_added: days, has_baselin
     lead: sentences.filter(Boolean).join(" "),
     sections: findings.flatMap(({ rule, items }) =>
       section(`${TEXT[rule].title} (${grouped(items.length)})`, [
-        { kind: "text", text: TEXT[rule].advice },
-        {
-          kind: "list",
-          items: items.slice(0, ITEMS_SHOWN).map(({ name, detail }) =>
-            detail ? `${name}: ${excerpt(detail, 160)}` : name
-          ),
-        },
+        paragraph(TEXT[rule].advice),
+        list(items.slice(0, ITEMS_SHOWN).map(({ name, detail }) => detail ? `${name}: ${excerpt(detail, 160)}` : name)),
         more(items.slice(ITEMS_SHOWN).map((item) => item.name)),
       ])
     ),

@@ -15,7 +15,7 @@ export function variantsReport(comparison: VariantComparison): Report {
     title: `COMPARE: ${suite}`,
     lead: [decision(comparison), marginText(comparison)].filter(Boolean).join(" "),
     sections: [
-      ...section(undefined, [table(comparison)]),
+      ...section(undefined, [variantTable(comparison)]),
       ...section(undefined, [list([
         ...critical.map(({ name, critical_failures: ids }) =>
           `${name} fails ${plural(ids.length, "critical case")}: ${listNames(ids, 5)}.`
@@ -66,7 +66,7 @@ function marginText({ margin, cheapest, score, variants }: VariantComparison): s
     `${saving > 0 ? `, at ${percent(saving, 0)} less than ${leader.name}` : ""}.`;
 }
 
-function table({ variants, score, best }: VariantComparison): Block {
+function variantTable({ variants, score, best }: VariantComparison): Block {
   const names = new Set([
     score.name,
     ...variants.flatMap((row) => [...row.pass_rate ? ["pass_rate"] : [], ...Object.keys(row.scores)]),

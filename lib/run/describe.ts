@@ -1,6 +1,6 @@
 // The parts of a Run that do not come from its samples.
 import { isAbsolute } from "node:path";
-import type { Case } from "../core/case.ts";
+import { type Case, expectationOf } from "../core/case.ts";
 import type { Identity, Run, RunCase } from "../core/run.ts";
 import { judgeIdentity } from "../suite/judge.ts";
 import { storedRevision } from "../suite/revision.ts";
@@ -43,7 +43,7 @@ export function describeCase(
     images: testCase.images?.map((image) => isAbsolute(image) ? portablePath(suite.root, image) : image),
     user_goal: testCase.user_goal,
     context: testCase.context === suite.context ? undefined : testCase.context,
-    expected: testCase.expected ?? testCase.expected_json ?? testCase.expected_behavior,
+    expected: expectationOf(testCase),
     messages: system.request(testCase).messages,
   };
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import { InfraError, InputError, messageOf } from "../util/errors.ts";
+import { InfraError, isExpected, messageOf } from "../util/errors.ts";
 import { exists } from "../util/files.ts";
 import { requireVersion } from "../util/validate.ts";
 import { migrateStore } from "./version_1.ts";
@@ -77,7 +77,7 @@ export class Store {
     try {
       return work();
     } catch (error) {
-      if (error instanceof InputError || error instanceof InfraError) throw error;
+      if (isExpected(error)) throw error;
       const damaged = error instanceof SyntaxError || /malformed|not a database|no such/.test(messageOf(error));
       const advice = damaged ? ". It is damaged: move it aside, and its samples will be drawn again" : "";
       throw new InfraError(`cannot use the store ${this.file}: ${messageOf(error)}${advice}`);

@@ -61,6 +61,11 @@ export class InfraError extends Error {
   override name = "InfraError";
 }
 
+/** Whether errorbar raised an error on purpose, so that its message is all that the user needs. */
+export function isExpected(error: unknown): error is InputError | InfraError {
+  return error instanceof InputError || error instanceof InfraError;
+}
+
 /** Refuses a percentage, or anything else, where a fraction is meant. */
 export function requireFraction(name: string, value: number): void {
   if (typeof value === "number" && value > 0 && value <= 1) return;

@@ -2,6 +2,15 @@
 import { basename, dirname } from "node:path";
 import process from "node:process";
 
+/** An errorbar command in code font, with its words quoted for a shell. */
+export function commandLine(...words: string[]): string {
+  return `\`errorbar ${words.map(shellWord).join(" ")}\``;
+}
+
+function shellWord(text: string): string {
+  return /^[\w./+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 /** Whether this code runs in a notebook's kernel. */
 export function inKernel(): boolean {
   try {

@@ -1,7 +1,7 @@
 // What the engine's functions gain in a notebook's cell. Every command loads this file, so the rest loads on use.
 import { type Bundle, showing } from "../report/html/cell.ts";
 import type { RunOptions } from "../sampling/options.ts";
-import { InfraError, InputError } from "../util/errors.ts";
+import { isExpected } from "../util/errors.ts";
 import { inKernel, withTypedCommands } from "../util/invocation.ts";
 import { mapText } from "../util/json.ts";
 import type * as Views from "./display/views.ts";
@@ -48,7 +48,7 @@ export async function withPlainErrors<Value>(work: () => Value | Promise<Value>)
   try {
     return await work();
   } catch (error) {
-    if (!inKernel() || !(error instanceof InputError || error instanceof InfraError)) throw error;
+    if (!inKernel() || !isExpected(error)) throw error;
     throw withoutStack(Object.assign(error, { message: withTypedCommands(error.message) }));
   }
 }

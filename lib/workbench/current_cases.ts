@@ -1,7 +1,7 @@
 // A baseline's file holds the cases as they were when it was recorded. Figures must be about the cases as they are now.
 import { isUnpaired, pairCases } from "../gate/paired_case.ts";
 import { commandTarget } from "../gate/problems.ts";
-import { commandLine } from "../report/findings/wording.ts";
+import { suiteCommand } from "../report/findings/wording.ts";
 import { type Baseline, storePath } from "../store/baseline.ts";
 import type { Suite } from "../suite/suite.ts";
 import { baselineCasesOf, type Tier } from "../suite/tiers.ts";
@@ -34,7 +34,7 @@ async function paired(baseline: Baseline, suite: Suite, tier: Tier): Promise<Cur
     .map((entry) => ({ ...entry, samples: regraded.get(entry.id)! }));
   if (cases.length === pairs.length) return { ...baseline, cases };
   const missing = `The baseline has no samples of ${plural(pairs.length - cases.length, "new or edited case")}: ` +
-    `add them with ${commandLine("baseline", commandTarget(suite, tier), "--update")}.`;
+    `add them with ${suiteCommand("baseline", commandTarget(suite, tier), "--update")}.`;
   if (cases.length === 0) throw new InputError(missing);
   return { ...baseline, cases, missing };
 }

@@ -26,7 +26,7 @@ Deno.test("a slice whose metric falls blocks though the suite's rises", () => {
     scores: [F1],
   });
   assert.deepEqual([findings[0].verdict, direction], ["regression", "better"]);
-  assert.match(findings[0].message, /"f1" of slice "long" fell from 0.9 to 0.3/);
+  assert.match(findings[0].message, /"f1" of slice "long" fell from 0.900 to 0.300/);
 });
 
 Deno.test("a sample without a score is never evidence for a pass", () => {

@@ -68,7 +68,7 @@ export function rankedScore(available: readonly RankedScore[], name: string | un
   if (!score) {
     const names = available.map((one) => one.name);
     throw new InputError(
-      name ? unknownName("score", name, names) : "Cannot compare: no check, score or judge grades the answers",
+      name ? unknownName("score", name, names) : "Cannot compare: no check, score or trusted judge grades the answers",
     );
   }
   if (!(margin >= 0) || (score.name === "pass_rate" && margin >= 1)) {

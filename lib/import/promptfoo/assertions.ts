@@ -84,7 +84,7 @@ interface Conversion {
   scripts: Scripts;
 }
 
-export function expectationOf(assertion: Fields, conversion: Conversion): Expectation {
+export function convertAssertion(assertion: Fields, conversion: Conversion): Expectation {
   const { transforms } = conversion;
   if (transforms.length === 0 || /javascript$/.test(asText(assertion.type))) return converted(assertion, conversion);
   const path = pathThrough(transforms);

@@ -4,7 +4,7 @@ import { SchemaCompiler } from "../../scorers/checks/json_schema.ts";
 import { InputError } from "../../util/errors.ts";
 import { canonical } from "../../util/hash.ts";
 import { asText, type Fields, isRecord, textOf } from "../../util/values.ts";
-import { type Expectation, expectationOf, members } from "./assertions.ts";
+import { convertAssertion, type Expectation, members } from "./assertions.ts";
 import type { ImportContext } from "./context.ts";
 import { isFileReference, withFiles } from "./files.ts";
 import { caseOf } from "./identity.ts";
@@ -65,7 +65,7 @@ export class CaseMaker {
     for (const assertion of members(assert, threshold)) {
       const part = `the assertion ${asText(assertion.type)}`;
       const transforms = [options.transform ?? options.postprocess, assertion.transform].filter(Boolean);
-      const expectation = notes.attempt(part, () => expectationOf(assertion, { transforms, fill, scripts }), id);
+      const expectation = notes.attempt(part, () => convertAssertion(assertion, { transforms, fill, scripts }), id);
       const problem = expectation?.check && await this.#schemaProblem(expectation.check);
       if (problem) notes.add(`Left out ${part}: ${problem}`, id);
       else if (expectation) expectations.push(expectation);

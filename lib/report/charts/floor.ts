@@ -6,7 +6,7 @@ import { normalQuantile } from "../../stats/distributions.ts";
 import { InputError } from "../../util/errors.ts";
 import { percent, plural, points } from "../../util/words.ts";
 import { scoreFormat, scoreLabel } from "../figures.ts";
-import { changeText, comparisonOf } from "../gate_tables.ts";
+import { changeText, comparisonNamed } from "../gate_tables.ts";
 import { BLUE, RED, STATUS_COLOURS } from "../palette.ts";
 import { around, padded, scoreTick, scoreTitle, xAxis } from "./axes.ts";
 import { type Chart, noChart } from "./chart.ts";
@@ -20,7 +20,7 @@ const RUNS_SHOWN = 30;
 /** Where an unchanged system's score falls, with the baseline's own runs and, of a result, the candidate. */
 export function floor(source: GateResult | Preview, score = "pass_rate"): Chart {
   const result = "verdict" in source ? source : undefined, isPassRate = score === "pass_rate";
-  const compared = result && comparisonOf(result, score), format = scoreFormat(score, compared?.baseline);
+  const compared = result && comparisonNamed(result, score), format = scoreFormat(score, compared?.baseline);
   if (!result && !isPassRate) {
     throw new InputError("a preview has only the pass rate's floor: give a result from runGate");
   }

@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { hasCheckedBaseline } from "../../compare/evidence.ts";
 import { powerOf } from "../../compare/preview.ts";
 import type { Preview } from "../../gate/preview.ts";
 import { requireFraction } from "../../util/errors.ts";
@@ -29,7 +30,7 @@ export interface PowerOptions {
 export function power(preview: Preview, { drop = roundDrop(preview) }: PowerOptions = {}): Chart {
   requireFraction("drop", drop);
   const { settings, detectable_drop } = preview;
-  const evidence = preview.evidence.filter(({ baseline }) => typeof baseline[0]?.passed === "boolean");
+  const evidence = preview.evidence.filter(hasCheckedBaseline);
   if (evidence.length === 0) return noChart("There is no power to draw: no case has an exact check and a baseline.");
   const lines = [drop * 2, drop, drop / 2].map((drop, index) => ({ drop, ...LINES[index]! }));
   const panel = (heading: string, label: string, key: "cases" | "samples", sizes: number[]): Panel => ({

@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
+import { hasCheckedBaseline } from "../../compare/evidence.ts";
 import { type CaseValues, meanPassRate } from "../../compare/mean.ts";
 import type { Preview } from "../../gate/preview.ts";
 import type { GateResult } from "../../gate/result.ts";
 import { grouped, percent, plural, points } from "../../util/words.ts";
 import { scoreFormat } from "../figures.ts";
-import { comparisonOf, slicesOf } from "../gate_tables.ts";
+import { comparisonNamed, slicesOf } from "../gate_tables.ts";
 import { BLUE, RED, STATUS_COLOURS } from "../palette.ts";
 import { around, percentTick, pointsTick, scoreTick, xAxis } from "./axes.ts";
 import { type Chart, noChart } from "./chart.ts";
@@ -21,7 +22,7 @@ export function slices(source: GateResult | Preview, score = "pass_rate"): Chart
 }
 
 function changes(result: GateResult, score: string): Chart {
-  const whole = comparisonOf(result, score), isPassRate = score === "pass_rate";
+  const whole = comparisonNamed(result, score), isPassRate = score === "pass_rate";
   const sorted = slicesOf(result, score).filter((slice) => slice.change !== null);
   if (sorted.length === 0) return noChart(NO_SLICES);
   const shown = [{ ...whole, name: "whole suite" }, ...sorted.slice(0, SHOWN)];
@@ -69,7 +70,7 @@ function changes(result: GateResult, score: string): Chart {
 
 function rates({ slices, evidence }: Preview): Chart {
   const members = new Map<string, CaseValues[]>();
-  for (const { tags, group, baseline } of evidence.filter(({ baseline }) => typeof baseline[0]?.passed === "boolean")) {
+  for (const { tags, group, baseline } of evidence.filter(hasCheckedBaseline)) {
     const values = baseline.map(({ passed }) => Number(passed));
     for (const name of new Set([...tags, group ?? []].flat())) members.getOrInsert(name, []).push({ group, values });
   }

@@ -2,7 +2,7 @@ import type { AnswerRules } from "../../gate/rules/answers.ts";
 import type { EditedRules } from "../../gate/rules/edited.ts";
 import { plural } from "../../util/words.ts";
 import { scoreFormat } from "../figures.ts";
-import { commandLine, type Wording } from "./wording.ts";
+import { suiteCommand, type Wording } from "./wording.ts";
 
 const FIELDS = { tool_calls: "tool calls", retrieved: "retrieved documents" };
 const FIX_OR_LIST = "Fix the system or the cases, or list them under known_failures with a reason.";
@@ -12,7 +12,7 @@ export const ANSWERS: Wording<AnswerRules> = {
     verdict === "stale"
       ? {
         message: `None of the ${plural(cases, "case")} passes, and none did in the baseline, so no drop could be seen.`,
-        next: `Fix the system or the checks, then record a new baseline: ${commandLine("baseline", target)}.`,
+        next: `Fix the system or the checks, then record a new baseline: ${suiteCommand("baseline", target)}.`,
       }
       : {
         message: `None of the ${plural(cases, "case")} passes the checks as they now stand.`,

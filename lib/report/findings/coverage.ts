@@ -2,7 +2,7 @@ import type { CoverageRules, Movement } from "../../gate/rules/coverage.ts";
 import { plural, points } from "../../util/words.ts";
 import { scoreFormat } from "../figures.ts";
 import { dropText } from "./judge.ts";
-import { scoreName, type Wording } from "./wording.ts";
+import { scorePhrase, type Wording } from "./wording.ts";
 
 const MEASURES = {
   pass_rate: "",
@@ -14,7 +14,7 @@ const MEASURES = {
 /** "the pass rate rose from 60.0% to 84.0%". */
 export function movementText({ name, baseline, candidate }: Movement): string {
   const verb = candidate > baseline ? "rose" : "fell";
-  return `${scoreName(name)} ${verb} from ${scoreFormat(name)(baseline)} to ${scoreFormat(name)(candidate)}`;
+  return `${scorePhrase(name)} ${verb} from ${scoreFormat(name)(baseline)} to ${scoreFormat(name)(candidate)}`;
 }
 
 export const COVERAGE: Wording<CoverageRules> = {

@@ -20,10 +20,10 @@ function rose(rule: Name, { baseline, candidate, allowed }: ExpenseRules[Name]):
   };
 }
 
-function crept(rule: Name, { from, to, runs }: ExpenseRules[`${Name}_trend`]): Words {
+function trend(rule: Name, { from, to, runs }: ExpenseRules[`${Name}_trend`]): Words {
   const { name, format } = EXPENSE_TEXT[rule];
   return {
-    message: `${name} has crept from ${format(from)} to ${format(to)} over ${plural(runs, "run")}.`,
+    message: `${name} has risen from ${format(from)} to ${format(to)} over ${plural(runs, "run")}.`,
     next: "Look through the run history for the changes that added to it.",
   };
 }
@@ -31,6 +31,6 @@ function crept(rule: Name, { from, to, runs }: ExpenseRules[`${Name}_trend`]): W
 export const EXPENSE: Wording<ExpenseRules> = {
   cost: (figures) => rose("cost", figures),
   latency: (figures) => rose("latency", figures),
-  cost_trend: (figures) => crept("cost", figures),
-  latency_trend: (figures) => crept("latency", figures),
+  cost_trend: (figures) => trend("cost", figures),
+  latency_trend: (figures) => trend("latency", figures),
 };

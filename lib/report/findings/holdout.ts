@@ -14,7 +14,7 @@ export const HOLDOUT: Wording<HoldoutRules> = {
     next: "Give the prompt examples that are not in the suite.",
   }),
   worn_out: ({ looks }) => ({
-    message: `The held-out cases are worn out: ${plural(looks, "look")} at them have shaped the system too.`,
+    message: `The held-out cases are overused: ${plural(looks, "look")} at them have shaped the system too.`,
     next: "Release them into the visible suite, and hold out new ones.",
   }),
   held_out_unpaired: ({ unpaired, total }) => ({

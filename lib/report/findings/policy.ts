@@ -8,7 +8,7 @@ import type {
   ScoreMove,
 } from "../../gate/policy/rules.ts";
 import { percent, plural, points } from "../../util/words.ts";
-import { pValue } from "../figures.ts";
+import { pValue, scoreFormat } from "../figures.ts";
 import type { Wording, Words } from "./wording.ts";
 
 /** The runs and samples that confirm a case in a suite of any ordinary size. */
@@ -103,7 +103,7 @@ export const POLICY: Wording<PolicyRules> = {
     message: detectable_drop === null
       ? `With ${plural(cases, "case")}, no loss in the score "${score}" could be proven.`
       : `With ${plural(cases, "case")}, the smallest loss in the score "${score}" that would be flagged four times ` +
-        `in five is ${figure(detectable_drop)}, and the policy asks for ${figure(wanted)}.`,
+        `in five is ${scoreFormat(score)(detectable_drop)}, and the policy asks for ${scoreFormat(score)(wanted)}.`,
     next: "Add cases, or record a baseline with more runs.",
   }),
   budget: ({ cases }) => ({
@@ -121,8 +121,6 @@ const critical = ({ cases }: Failures): string => plural(cases, "critical case")
 const failed = ({ failed, samples }: Failures): string => `failed ${failed} of ${plural(samples, "sample")}`;
 
 const share = (fraction: number): string => `${Number((100 * fraction).toFixed(2))}%`;
-
-const figure = (value: number): string => String(Number(value.toPrecision(3)));
 
 function breach(subject: string, { invalid, samples, required, detail }: ContractBreach): Words {
   const details = {
@@ -146,8 +144,8 @@ function rateFell({ slice, baseline, candidate }: Move): string {
 }
 
 function scoreMoved({ score, slice, baseline, candidate }: ScoreMove): string {
-  const way = candidate < baseline ? "fell" : "rose";
-  return `The score "${score}"${ofSlice(slice)} ${way} from ${figure(baseline)} to ${figure(candidate)}`;
+  const way = candidate < baseline ? "fell" : "rose", format = scoreFormat(score, baseline);
+  return `The score "${score}"${ofSlice(slice)} ${way} from ${format(baseline)} to ${format(candidate)}`;
 }
 
 function provenLoss(figures: ProvenLoss): Words {

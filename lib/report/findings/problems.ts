@@ -1,7 +1,7 @@
 import type { Change } from "../../gate/identity.ts";
 import type { ProblemRules } from "../../gate/problems.ts";
 import { clause, plural } from "../../util/words.ts";
-import { commandLine, type Wording } from "./wording.ts";
+import { suiteCommand, type Wording } from "./wording.ts";
 
 export function identityChangeText(change: Change): string {
   switch (change.kind) {
@@ -26,30 +26,30 @@ export function identityChangeText(change: Change): string {
 export const PROBLEMS: Wording<ProblemRules> = {
   no_baseline: (target) => ({
     message: "There is no baseline to compare with.",
-    next: `Record one from the version that you trust: ${commandLine("baseline", target)}.`,
+    next: `Record one from the version that you trust: ${suiteCommand("baseline", target)}.`,
   }),
   identity({ changes, ...target }) {
     const across = changes.some(({ of }) => of === "model")
-      ? ` If the change is meant, first compare across it: ${commandLine("gate", target, "--allow-change model")}.`
+      ? ` If the change is meant, first compare across it: ${suiteCommand("gate", target, "--allow-change", "model")}.`
       : "";
     return {
       message: `The baseline no longer applies: ${changes.map(identityChangeText).join("; ")}.`,
       next: changes.every(({ of }) => of === "judge")
-        ? `Rejudge its outputs: ${commandLine("baseline", target, "--update")}.`
-        : `Record a new one: ${commandLine("baseline", target)}.${across}`,
+        ? `Rejudge its outputs: ${suiteCommand("baseline", target, "--update")}.`
+        : `Record a new one: ${suiteCommand("baseline", target)}.${across}`,
     };
   },
   unpaired: ({ unpaired, total, ...target }) => ({
     message: `The baseline lacks ${unpaired} of the ${
       plural(total, "case")
     }: they are new, or their input has changed.`,
-    next: `Add them from the version that you trust: ${commandLine("baseline", target, "--update")}.`,
+    next: `Add them from the version that you trust: ${suiteCommand("baseline", target, "--update")}.`,
   }),
   earlier_turns: ({ cases, ...target }) => ({
     message: `The baseline holds only the last reply of ${
       plural(cases, "conversation")
     }, and the earlier replies now count towards the grade.`,
-    next: `Record it again from the version that you trust: ${commandLine("baseline", target)}.`,
+    next: `Record it again from the version that you trust: ${suiteCommand("baseline", target)}.`,
   }),
   missing_samples({ system, samples, cause, stopped, kept }) {
     const lost = stopped ? `${system} gives no answers` : `No answer came for ${plural(samples, "sample")}`;

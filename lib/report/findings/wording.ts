@@ -1,6 +1,7 @@
 import type { Verdict } from "../../core/finding.ts";
 import type { CaseList } from "../../gate/notes.ts";
 import type { CommandTarget } from "../../gate/problems.ts";
+import { commandLine } from "../../util/invocation.ts";
 import { listNames, plural } from "../../util/words.ts";
 
 /** A finding in words. */
@@ -17,15 +18,9 @@ export type Wording<Rules> = { [Rule in keyof Rules]: (figures: Rules[Rule], ver
 /** The sentence for each note of an area's table. */
 export type NoteWording<Notes> = { [Kind in keyof Notes]: (figures: Notes[Kind]) => string };
 
-/** A command line for a suite, to be copied from a report. */
-export function commandLine(command: string, { file, tier }: CommandTarget, flags = ""): string {
-  const path = file === null ? "SUITE" : shellWord(file);
-  return `\`${["errorbar", command, path, tier === "pr" ? "" : `--tier ${tier}`, flags].filter(Boolean).join(" ")}\``;
-}
-
-/** Text as one word of a shell's command line. */
-export function shellWord(text: string): string {
-  return /^[\w./+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+/** The command for a suite and its tier, to be copied from a report. */
+export function suiteCommand(command: string, { file, tier }: CommandTarget, ...options: string[]): string {
+  return commandLine(command, file ?? "SUITE", ...tier === "pr" ? [] : ["--tier", tier], ...options);
 }
 
 /** `3 cases (a, b)`. */
@@ -34,6 +29,6 @@ export function namedCases({ count, ids }: CaseList): string {
 }
 
 /** A score's name in a sentence. */
-export function scoreName(name: string): string {
+export function scorePhrase(name: string): string {
   return name === "pass_rate" ? "the pass rate" : name === "judge" ? "the judge's score" : name;
 }

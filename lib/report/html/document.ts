@@ -11,7 +11,7 @@ import { variantsReport } from "../variants.ts";
 import { explorerHtml } from "./explorer/markup.ts";
 import { explorerPage } from "./explorer/page.ts";
 import { reportHtml, sectionHtml } from "./report.ts";
-import { casesOf, isComparison, isGate, outcomeOf, type Result, runsOf, withoutSecrets } from "./result.ts";
+import { isComparison, isGate, listingOf, outcomeOf, type Result, runsOf, withoutSecrets } from "./result.ts";
 import { type Content, type Html, html } from "./template.ts";
 
 /** What is shown around a result's cases. The first charts go above them, with the report. */
@@ -47,7 +47,7 @@ function layoutOf(result: Result): Layout {
 }
 
 function resultHtml(result: Result, folder: string): Content {
-  const { report, charts, below } = layoutOf(result), list = casesOf(result);
+  const { report, charts, below } = layoutOf(result), list = listingOf(result);
   // One chart fits beside a gate's figures, and two under the wider table of a comparison.
   const onTop = isComparison(result) ? 2 : 1;
   return [

@@ -8,6 +8,7 @@ const CELL = `padding:5px 14px 5px 0;border:0;border-bottom:${LINE};vertical-ali
 
 export const STYLES = {
   muted: "opacity:0.72",
+  caption: "font-size:12px;opacity:0.72",
   paragraph: "margin:8px 0;text-align:left",
   heading: "margin:16px 0 6px;font-weight:600",
   box: `margin:8px 0;padding:8px 12px;border:${LINE};border-radius:6px`,

@@ -5,7 +5,7 @@ import type { RunResult } from "../../run/run_suite.ts";
 import { mapText } from "../../util/json.ts";
 import { redactor } from "../../util/secrets.ts";
 import type { WordedResult } from "../findings/mod.ts";
-import type { CaseList } from "./explorer/listed_case.ts";
+import type { Listing } from "./explorer/listed_case.ts";
 import { gateCases, runCases } from "./explorer/run_cases.ts";
 import { variantCases } from "./explorer/variant_cases.ts";
 
@@ -15,7 +15,7 @@ export const isGate = (result: Result): result is WordedResult => "verdict" in r
 
 export const isComparison = (result: Result): result is VariantComparison => "contenders" in result;
 
-export function casesOf(result: Result): CaseList {
+export function listingOf(result: Result): Listing {
   return isGate(result) ? gateCases(result) : isComparison(result) ? variantCases(result) : runCases(result);
 }
 

@@ -5,9 +5,9 @@ import { folded } from "../../util/words.ts";
 
 const MAX_LABELS = 100;
 
-/** How well a run tells labels apart. */
+/** How well a run tells classes apart. */
 export interface Classification {
-  /** The expected labels, in order. */
+  /** The names of the expected classes, in order. */
   labels: string[];
   /**
    * `confusion[i][j]` counts the cases of `labels[i]` that were given `labels[j]`. The last column counts outputs that

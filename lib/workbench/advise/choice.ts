@@ -3,7 +3,7 @@ import type { VariantComparison } from "../../compare/variants/compare_runs.ts";
 import { commandTarget } from "../../gate/problems.ts";
 import type { Report } from "../../report/blocks.ts";
 import { scoreFormat, scoreLabel, spread } from "../../report/figures.ts";
-import { commandLine, shellWord } from "../../report/findings/wording.ts";
+import { suiteCommand } from "../../report/findings/wording.ts";
 import { variantsReport } from "../../report/variants.ts";
 import { groupFailures } from "../../run/failures.ts";
 import type { RunResult } from "../../run/run_suite.ts";
@@ -18,8 +18,8 @@ import { causeText } from "../explain/failures.ts";
 import { systemVersion } from "../freshness.ts";
 import { decision } from "./decision.ts";
 
-const command = (name: string, suite: Suite, flags?: string) =>
-  commandLine(name, commandTarget(suite, tierOf(suite)), flags);
+const command = (name: string, suite: Suite, ...options: string[]) =>
+  suiteCommand(name, commandTarget(suite, tierOf(suite)), ...options);
 
 /** Whether a run's pass rate reaches a target, so that the suite is ready for a baseline. */
 export async function draft(suite: Suite, run: RunResult, target: number): Promise<Report> {
@@ -71,7 +71,7 @@ export function variant(suite: Suite, comparison: VariantComparison): Report {
     return decision("review", `Do not use ${name} yet`, lead, [failed]);
   }
   const title = name === own ? `Keep ${name}` : proven ? `Use ${name}` : `Prefer ${name}, though it is not proven best`;
-  const adopt = command("compare", suite, `--adopt ${shellWord(name)}`);
+  const adopt = command("compare", suite, "--adopt", name);
   return decision(proven ? "pass" : "inconclusive", title, lead, [
     name === own ? "It is the suite's system already." : `Make it the suite's system: ${adopt}.`,
     name === contenders[0] && expected &&

@@ -9,6 +9,5 @@ export function decision(
   lead: string,
   steps: (string | false | null | undefined)[] = [],
 ): Report {
-  const items = steps.filter((step) => typeof step === "string");
-  return shown("report", { verdict, title, lead, sections: section(undefined, [list(items)]) });
+  return shown("report", { verdict, title, lead, sections: section(undefined, [list(steps)]) });
 }

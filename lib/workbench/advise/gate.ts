@@ -21,10 +21,10 @@ const MERGING: Record<Verdict, string> = {
 
 /** Whether a change can be merged. */
 export function merge(result: WordedResult): Report {
-  const { verdict, broken } = result, { heading, next } = gateParts(result);
+  const { verdict, broken } = result, { heading, steps } = gateParts(result);
   return decision(verdict, MERGING[verdict], heading.lead, [
     !whyUnmeasured(result) && broken.length > 0 && `Confirmed broken: ${listNames(broken)}.`,
-    ...next.flatMap(({ blocks }) => blocks).flatMap((block) => block.kind === "list" ? block.items : []),
+    ...steps,
   ]);
 }
 

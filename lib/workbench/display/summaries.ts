@@ -1,11 +1,12 @@
 // Reports of the values that no command prints.
-import type { Case } from "../../core/case.ts";
-import { type Block, type Report, section } from "../../report/blocks.ts";
+import { type Case, expectationOf } from "../../core/case.ts";
+import { type Block, more, type Report, section } from "../../report/blocks.ts";
 import { gradesOf, rateOf, runRates, stabilityOf } from "../../report/charts/outcomes.ts";
-import { NONE, spread } from "../../report/figures.ts";
+import { minuteOf, NONE, spread, suiteTitle } from "../../report/figures.ts";
 import { baselineJudgeSections } from "../../report/judge.ts";
 import { mean } from "../../stats/moments.ts";
 import type { RunRow } from "../../store/history.ts";
+import { modelNames } from "../../suite/judge.ts";
 import { rubricName } from "../../suite/rubric.ts";
 import { checksOf, isCritical, samplesPerRun, type Suite } from "../../suite/suite.ts";
 import { excerpt, oneLine } from "../../util/untrusted_text.ts";
@@ -37,7 +38,7 @@ export function suiteReport(suite: Suite): Report {
     ) => [
       testCase.id,
       brief(testCase.input),
-      brief(testCase.expected ?? testCase.expected_json ?? testCase.expected_behavior ?? NONE),
+      brief(expectationOf(testCase) ?? NONE),
       checkNames([testCase]),
     ]);
   return {
@@ -57,7 +58,7 @@ export function rubricBlock({ models, rubric }: NonNullable<Suite["judge"]>): Bl
   const summary = `rubric ${rubricName(rubric)}`;
   return {
     kind: "case",
-    title: models.map(({ model }) => model).join(" + "),
+    title: modelNames({ models }),
     summary,
     fields: Object.entries(rubric.criteria),
   };
@@ -99,8 +100,8 @@ export function baselineReport(baseline: CurrentBaseline): Report {
 export function historyReport(runs: readonly RunRow[]): Report {
   const rows = runs.toReversed().map((run) => [
     `${run.run_id}`,
-    run.started_at.slice(0, 16).replace("T", " "),
-    `${run.suite}${run.tier === "pr" ? "" : ` (${run.tier})`}`,
+    minuteOf(run.started_at),
+    suiteTitle(run.suite, run.tier),
     run.prompt_version?.slice(0, 7) ?? NONE,
     run.verdict ?? run.kind,
     spread(run.pass_rate, null),
@@ -118,6 +119,6 @@ export function historyReport(runs: readonly RunRow[]): Report {
 function firstRows(head: string[], rows: string[][]): (Block | false)[] {
   return [
     { kind: "table", head, rows: rows.slice(0, ROWS_SHOWN) },
-    rows.length > ROWS_SHOWN && { kind: "text", text: `And ${grouped(rows.length - ROWS_SHOWN)} more.` },
+    more(rows.length - ROWS_SHOWN),
   ];
 }

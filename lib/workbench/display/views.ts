@@ -5,7 +5,7 @@ import type { VariantComparison } from "../../compare/variants/compare_runs.ts";
 import type { Overfitting } from "../../gate/holdout/overfitting.ts";
 import type { ProductionCheck } from "../../gate/production.ts";
 import type { Upkeep } from "../../gate/upkeep.ts";
-import { type Report, section } from "../../report/blocks.ts";
+import { paragraph, type Report, section } from "../../report/blocks.ts";
 import { calibrationReport } from "../../report/calibration.ts";
 import { originText } from "../../report/figures.ts";
 import type { WordedPreview, WordedResult } from "../../report/findings/mod.ts";
@@ -57,7 +57,7 @@ export function gate({ result }: { result: WordedResult }): Bundle {
   const brief = briefGateReport(result);
   return report({
     ...brief,
-    sections: [...section(undefined, [{ kind: "text", text: originText([result]) }]), ...brief.sections],
+    sections: [...section(undefined, [paragraph(originText([result]))]), ...brief.sections],
   });
 }
 

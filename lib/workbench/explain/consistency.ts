@@ -1,6 +1,6 @@
 import { consistencyOf } from "../../compare/consistency.ts";
 import { passesIn } from "../../core/sample.ts";
-import type { Report } from "../../report/blocks.ts";
+import { more, paragraph, type Report } from "../../report/blocks.ts";
 import { countOf, gradesOf, largestK, rateOf } from "../../report/charts/outcomes.ts";
 import { passAllK, passAnyK } from "../../stats/consistency.ts";
 import type { Baseline } from "../../store/baseline.ts";
@@ -11,7 +11,7 @@ import { excerpt } from "../../util/untrusted_text.ts";
 import { asText } from "../../util/values.ts";
 import { grouped, percent, plural } from "../../util/words.ts";
 import { onCurrentCases } from "../current_cases.ts";
-import { nothingChecked, paragraph, summary } from "./summary.ts";
+import { nothingChecked, summary } from "./summary.ts";
 
 const MOST_TRIES = 10;
 const ANSWERS_SHOWN = 6;
@@ -40,7 +40,7 @@ export async function consistency(recorded: Baseline): Promise<Report> {
         ["pass@k", ...tries.map((k) => percent(passAnyK(counts, k)))],
       ],
     },
-    paragraph(baseline.missing),
+    !!baseline.missing && paragraph(baseline.missing),
   );
 }
 
@@ -74,6 +74,6 @@ export async function answers(suite: Suite, recorded: Baseline, id?: string): Pr
       : "It has no exact check.",
     input !== "" && { kind: "case", title: entry.id, summary: "", fields: [["input", input]] },
     { kind: "table", head: ["", "times", "output", "why it failed"], rows },
-    distinct.length > rows.length && { kind: "text", text: `And ${grouped(distinct.length - rows.length)} more.` },
+    more(distinct.length - rows.length),
   );
 }

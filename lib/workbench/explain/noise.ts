@@ -1,5 +1,5 @@
 import type { Preview } from "../../gate/preview.ts";
-import type { Report } from "../../report/blocks.ts";
+import { paragraph, type Report } from "../../report/blocks.ts";
 import { gradesOf, runRates } from "../../report/charts/outcomes.ts";
 import { spread } from "../../report/figures.ts";
 import { noiseSummary } from "../../stats/consistency.ts";
@@ -8,7 +8,7 @@ import { ROUNDING } from "../../stats/rounding.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import { grouped, percent, plural, points } from "../../util/words.ts";
 import { onCurrentCases } from "../current_cases.ts";
-import { nothingChecked, paragraph, summary, whyUnmeasured } from "./summary.ts";
+import { nothingChecked, summary, whyUnmeasured } from "./summary.ts";
 
 const THRESHOLDS = [0, 0.01, 0.02, 0.05];
 
@@ -44,7 +44,7 @@ export async function noise(recorded: Baseline): Promise<Report> {
         ["flaky cases", grouped(found.flaky_cases), "those that both passed and failed"],
       ],
     },
-    paragraph(baseline.missing),
+    !!baseline.missing && paragraph(baseline.missing),
   );
 }
 

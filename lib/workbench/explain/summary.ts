@@ -8,10 +8,6 @@ export function summary(title: string, lead: string, ...blocks: (Block | false |
   return shown("report", { title, lead, sections: section(undefined, blocks) });
 }
 
-export function paragraph(text: string | undefined): Block | undefined {
-  return text === undefined ? undefined : { kind: "text", text };
-}
-
 export function nothingChecked(): Report {
   return summary("Nothing to measure", "No case has an exact check.");
 }

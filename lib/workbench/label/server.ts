@@ -125,6 +125,6 @@ function inNotebook(page: LabellingPage): Bundle {
     html`${progress} when this cell ran. While the kernel runs, click on the page to use the keys, or ${link}.`;
   return bundle([
     html`<iframe src="${page.url}" title="Labelling" style="${frame}"></iframe>`,
-    html`<div style="${`font-size:12px;${STYLES.muted}`}">${hint}</div>`,
+    html`<div style="${STYLES.caption}">${hint}</div>`,
   ], `${progress}: ${page.url}`);
 }

@@ -6,6 +6,7 @@ import {
   type GradeRow,
   gradeRows,
   idFinder,
+  outputColumns,
   type Table,
   tableOf,
   textColumns,
@@ -178,9 +179,7 @@ function taskFinder(tasks: readonly LabelTask[]): (row: GradeRow) => LabelTask |
     // A baseline recorded since the export may lack the output. The label holds all the same, with the sheet's text.
     const ofSameCase = byCase.get(caseIdIn(item_id) ?? "");
     if (!ofSameCase) throw new InputError(`no output has the item_id ${JSON.stringify(item_id)}`, place());
-    const texts = (ofSameCase.kind === "pairwise" ? ["output_a", "output_b"] : ["output"]).map((name) =>
-      cell(fields, name)
-    );
+    const texts = outputColumns(ofSameCase.kind === "pairwise").map((name) => cell(fields, name));
     return { ...ofSameCase, item_id, sampling: "chosen", ...textColumns(texts) };
   };
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { commandTarget } from "../../gate/problems.ts";
-import { commandLine } from "../../report/findings/wording.ts";
+import { suiteCommand } from "../../report/findings/wording.ts";
 import { type Baseline, baselinePath, storePath } from "../../store/baseline.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { tierOf } from "../../suite/tiers.ts";
@@ -33,6 +33,6 @@ export async function openBaseline(source: BaselineSource, { tier }: { tier?: st
   const file = baselinePath(suite, tier), recorded = readBaseline(file);
   const baseline = madeFrom(recorded, () => inputsOf(suite, recorded));
   if (baseline) return { suite, baseline: withSuite(baseline, suite, tierOf(suite, tier)), store: storePath(suite) };
-  const command = commandLine("baseline", commandTarget(suite, tierOf(suite, tier)));
+  const command = suiteCommand("baseline", commandTarget(suite, tierOf(suite, tier)));
   throw new InputError(`there is no baseline yet: record one with ${command}`, { file });
 }

@@ -1,7 +1,7 @@
 import { FAILING_VERDICTS } from "../../core/finding.ts";
 import { commandTarget } from "../../gate/problems.ts";
 import type { WordedResult } from "../../report/findings/mod.ts";
-import { commandLine } from "../../report/findings/wording.ts";
+import { suiteCommand } from "../../report/findings/wording.ts";
 import { readResults } from "../../report/read_results.ts";
 import { type Baseline, baselinePath, storePath } from "../../store/baseline.ts";
 import { listRuns, type RunRow } from "../../store/history.ts";
@@ -48,7 +48,7 @@ function fromStore(suite: Suite, runId: number | null): Promise<Found> {
   return withStore(hasStore(folder) ? folder : undefined, (store) => {
     const gates = store ? listRuns(store, suite.name).filter(({ kind }) => kind === "gate") : [];
     if (gates.length === 0) {
-      const command = commandLine("gate", commandTarget(suite, tierOf(suite)));
+      const command = suiteCommand("gate", commandTarget(suite, tierOf(suite)));
       throw new InputError(`no gate of "${suite.name}" is stored here: run ${command}, or name CI's results.json`);
     }
     const lastOfTier = new Map(gates.map((gate) => [gate.tier, gate]));

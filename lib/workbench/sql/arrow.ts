@@ -50,7 +50,7 @@ function dataOf(type: ColumnType, values: readonly unknown[]): arrow.Data {
       return arrow.makeData({ ...validity, type: new arrow.TimestampMicrosecond(), data });
     }
     case "VARCHAR": {
-      const texts = values.map((value) => isNull(value) ? "" : textOf(value));
+      const texts = values.map((value) => isNull(value) ? "" : cellText(value));
       const joined = texts.join("");
       const data = Buffer.from(joined);
       const isAscii = data.length === joined.length;
@@ -61,7 +61,7 @@ function dataOf(type: ColumnType, values: readonly unknown[]): arrow.Data {
 }
 
 // Two lone surrogates in neighbouring cells would join into one character, and shift every offset after them.
-function textOf(value: unknown): string {
+function cellText(value: unknown): string {
   return (typeof value === "object" ? asJson(value) : String(value)).toWellFormed();
 }
 

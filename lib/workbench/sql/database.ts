@@ -6,7 +6,7 @@ import { labelsPath } from "../../scorers/judge/input.ts";
 import { storePath } from "../../store/baseline.ts";
 import { hasStore } from "../../store/store.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { InfraError, InputError, messageOf } from "../../util/errors.ts";
+import { InputError, isExpected, messageOf } from "../../util/errors.ts";
 import { exists } from "../../util/files.ts";
 import { withPlainErrors } from "../cell.ts";
 import { interruptible } from "../interrupt.ts";
@@ -64,8 +64,7 @@ export class Database implements Disposable {
       try {
         return new QueryResult<Row>(await this.#mirror.complete(() => engine.query(statement, signal)));
       } catch (error) {
-        const isOurs = error instanceof InputError || error instanceof InfraError || signal.aborted;
-        throw isOurs ? error : queryError(messageOf(error));
+        throw isExpected(error) || signal.aborted ? error : queryError(messageOf(error));
       }
     };
     return withPlainErrors(() =>

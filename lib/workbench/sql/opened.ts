@@ -48,7 +48,7 @@ function view(opened: OpenedSample): Bundle {
   const part = (title: string) => html`<div style="${STYLES.heading}">${title}</div>`;
   return bundle([
     html`<div><b>${detail.id}</b> ${badgeHtml(opened.passed)}</div>`,
-    html`<div style="${`font-size:12px;${STYLES.muted}`}">${place.join(" · ")}</div>`,
+    html`<div style="${STYLES.caption}">${place.join(" · ")}</div>`,
     [part("Case"), questionHtml(detail)],
     detail.messages && [part("Messages sent"), messagesHtml(detail.messages)],
     [part("Answer"), answerHtml(opened)],

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { NONE } from "../../report/figures.ts";
 import { type Bundle, bundle, showing } from "../../report/html/cell.ts";
 import { STYLES, tableHtml } from "../../report/html/parts.ts";
 import { html } from "../../report/html/template.ts";
@@ -54,12 +55,12 @@ export class QueryResult<Row extends object = Record<string, unknown>> implement
     const total = this.rows.length;
     const wraps = this.columns.length <= COLUMNS_WRAPPED;
     const cells = this.rows.slice(0, ROWS_SHOWN).map((_, row) =>
-      this.#data.map(({ values }) => shown(values[row], wraps ? 200 : 60))
+      this.#data.map(({ values }) => displayCell(values[row], wraps ? 200 : 60))
     );
     const count = total > ROWS_SHOWN
       ? `The first ${grouped(ROWS_SHOWN)} of ${plural(total, "row")}`
       : plural(total, "row");
-    const note = html`<div style="${`font-size:12px;${STYLES.muted}`}">${count}</div>`;
+    const note = html`<div style="${STYLES.caption}">${count}</div>`;
     const lines = [this.columns, ...cells].map((row) => row.join("\t"));
     const sized = html`<div style="${wraps ? "" : "width:max-content"}">${tableHtml(this.columns, cells)}</div>`;
     const table = html`<div style="overflow-x:auto">${sized}</div>`;
@@ -83,8 +84,8 @@ function csvCell(value: unknown): unknown {
   return typeof value === "object" && value !== null ? asJson(value) : value;
 }
 
-function shown(value: unknown, characters: number): string {
-  if (isNull(value)) return "–";
+function displayCell(value: unknown, characters: number): string {
+  if (isNull(value)) return NONE;
   if (value instanceof Date) return value.toISOString().slice(0, 19).replace("T00:00:00", "").replace("T", " ");
   if (typeof value === "number") return String(Math.abs(value) < 1 ? +value.toPrecision(3) : +value.toFixed(2));
   return oneLine(excerpt(String(csvCell(value)), characters));

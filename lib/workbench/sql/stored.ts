@@ -160,7 +160,7 @@ function samplesTable(names: Iterable<string>): StoredTable {
             input_tokens,
             output_tokens,
           };
-          if (entry) Object.assign(row, textOf(entry, entry.samples[sample]!));
+          if (entry) Object.assign(row, textFields(entry, entry.samples[sample]!));
           for (const [name, column] of columns) row[column] = scores?.[name];
           return row;
         });
@@ -168,7 +168,7 @@ function samplesTable(names: Iterable<string>): StoredTable {
   };
 }
 
-function textOf(entry: RunCase, sample: Sample): Row {
+function textFields(entry: RunCase, sample: Sample): Row {
   const transcript = conversationOf(entry, sample).map(({ role, content, tool_calls }) => (
     { role, content: content === null ? null : asText(content), tool_calls }
   ));

@@ -3,7 +3,7 @@ import { isRecord } from "../../../util/values.ts";
 import { plural } from "../../../util/words.ts";
 import { type Bundle, bundle } from "../cell.ts";
 import { STYLES } from "../parts.ts";
-import { casesOf, type Result, withoutSecrets } from "../result.ts";
+import { listingOf, type Result, withoutSecrets } from "../result.ts";
 import { Html, html } from "../template.ts";
 import { explorerHtml } from "./markup.ts";
 import { explorerPage } from "./page.ts";
@@ -18,7 +18,7 @@ export function explorerCell(result: Result, folder: string): Bundle {
     const advice = result instanceof Promise ? ": await it first" : "";
     throw new InputError(`explore takes a run, a gate's result or a comparison of variants${advice}`);
   }
-  const list = casesOf(withoutSecrets(result)), title = `${plural(list.cases.length, "case")} of ${list.suite}`;
+  const list = listingOf(withoutSecrets(result)), title = `${plural(list.cases.length, "case")} of ${list.suite}`;
   const page = explorerPage(title, html`<main class="in-cell">${explorerHtml(list, folder)}</main>`);
   if (page.length > MOST_CHARACTERS) {
     throw new InputError(`${title} are too much for a cell: \`errorbar report\` writes the same explorer as a file`);
@@ -30,7 +30,7 @@ export function explorerCell(result: Result, folder: string): Bundle {
   return bundle(
     [
       html`<iframe title="${title}" sandbox="${sandbox}" style="${FRAME}" srcdoc="${source}"></iframe>`,
-      html`<div style="${`font-size:12px;${STYLES.muted}`}">${caption}</div>`,
+      html`<div style="${STYLES.caption}">${caption}</div>`,
     ],
     title,
     { wide: true },

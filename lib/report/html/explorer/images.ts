@@ -8,7 +8,7 @@ import type { ListedCase } from "./listed_case.ts";
 const MOST_EMBEDDED = 50_000_000;
 
 /** The cases with their image files as `data:` URLs. A path is from the project's root: `folder` or one above it. */
-export function withImages(cases: readonly ListedCase[], folder: string): ListedCase[] {
+export function withEmbeddedImages(cases: readonly ListedCase[], folder: string): ListedCase[] {
   let embedded = 0;
   const embed = (image: string) => {
     const url = embedded < MOST_EMBEDDED ? dataUrl(image, resolve(folder)) : image;

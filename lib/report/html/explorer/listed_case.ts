@@ -4,7 +4,7 @@ import type { Sample } from "../../../core/sample.ts";
 import type { ScoreDefinition } from "../../../core/score.ts";
 
 /** What the explorer shows of a run, a gate or a comparison. */
-export interface CaseList {
+export interface Listing {
   /** It begins each case's address. */
   suite: string;
   /** The ones most worth reading come first. */

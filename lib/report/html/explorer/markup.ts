@@ -6,8 +6,8 @@ import { mean } from "../../../stats/moments.ts";
 import { grouped } from "../../../util/words.ts";
 import { type Content, Html, html } from "../template.ts";
 import { caseHtml, rowHtml } from "./case.ts";
-import { withImages } from "./images.ts";
-import type { CaseList, ListedCase } from "./listed_case.ts";
+import { withEmbeddedImages } from "./images.ts";
+import type { ListedCase, Listing } from "./listed_case.ts";
 
 /** What the browser knows of a case before it unpacks it. */
 export interface Entry {
@@ -25,10 +25,10 @@ export interface Entry {
 const PACK_CHARACTERS = 500_000;
 
 /** `folder` is where to look for the cases' images. */
-export function explorerHtml(list: CaseList, folder: string): Html {
+export function explorerHtml(list: Listing, folder: string): Html {
   const entries: Entry[] = [], packs: Html[] = [];
   let pack: string[] = [], size = 0;
-  for (const [index, listed] of withImages(list.cases, folder).entries()) {
+  for (const [index, listed] of withEmbeddedImages(list.cases, folder).entries()) {
     const { detail: { id, tags }, outcomes } = listed, { markup } = caseHtml(listed);
     const scores = list.scores.map(({ name }) => meansOf(listed, name));
     entries.push({ id, tags, outcomes, scores, row: rowHtml(listed).markup, pack: packs.length, place: pack.length });
@@ -58,7 +58,7 @@ function meansOf({ sides }: ListedCase, name: string): number[] {
   });
 }
 
-function filtersHtml({ cases, scores, outcomes: order = [] }: CaseList): Content {
+function filtersHtml({ cases, scores, outcomes: order = [] }: Listing): Content {
   const tags = cases.flatMap(({ detail }) => detail.tags).sort();
   const outcomes = cases.flatMap(({ outcomes }) => outcomes).sort((a, b) => order.indexOf(a) - order.indexOf(b));
   const scoreOptions = scores.map(({ name, better }, index) =>
@@ -75,7 +75,7 @@ function filtersHtml({ cases, scores, outcomes: order = [] }: CaseList): Content
   ];
 }
 
-function viewHtml({ cases, variants }: CaseList): Content {
+function viewHtml({ cases, variants }: Listing): Content {
   const box = (name: string, label: string, checked = true) =>
     html`<label><input type="checkbox" name="${name}" value="${label}" ${checked && "checked"}> ${label}</label>`;
   return [

@@ -5,7 +5,7 @@ import type { RunResult } from "../../../run/run_suite.ts";
 import { mapById } from "../../../util/lists.ts";
 import { hasFailed } from "../../case_block.ts";
 import { baselineScore, changedCases, passCounts, scoreChanges } from "../../changed_cases.ts";
-import { type CaseList, type ListedCase, outcomesOf, type Side } from "./listed_case.ts";
+import { type ListedCase, type Listing, outcomesOf, type Side } from "./listed_case.ts";
 
 /** What is known of a case from an earlier version. */
 interface Earlier {
@@ -19,7 +19,7 @@ interface Earlier {
 }
 
 /** Those that changed, worst first, then the failing ones, the rest, and the known failures. */
-export function gateCases(result: GateResult): CaseList {
+export function gateCases(result: GateResult): Listing {
   const changes = new Map(changedCases(result).map((change) => [change.detail, change]));
   const unpaired = new Set(result.unpaired), named = new Set(result.findings.flatMap(({ cases = [] }) => cases));
   const cases = [...new Set([...changes.keys(), ...result.cases])].map((detail) => {
@@ -37,7 +37,7 @@ export function gateCases(result: GateResult): CaseList {
   return { suite: result.suite, cases: inReadingOrder(cases), scores: numericScores(result, result.scores) };
 }
 
-export function runCases(run: RunResult): CaseList {
+export function runCases(run: RunResult): Listing {
   const changes = mapById(run.changes?.cases);
   const cases = run.cases.map((entry) => {
     const { previous, direction = "same" } = changes.get(entry.id) ?? {};
@@ -53,7 +53,7 @@ export function runCases(run: RunResult): CaseList {
 export function numericScores(
   { cases, definitions = [] }: Run,
   compared: GateResult["scores"] = {},
-): CaseList["scores"] {
+): Listing["scores"] {
   const scores = cases.flatMap(({ samples }) => samples[0]?.scores ?? []).filter(({ kind }) => kind !== "check");
   return [...new Set(scores.map(({ name }) => name))].map((name) => ({
     name,

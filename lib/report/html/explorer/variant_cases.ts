@@ -6,14 +6,14 @@ import { signOf } from "../../../core/score.ts";
 import { canonical } from "../../../util/hash.ts";
 import { mapById } from "../../../util/lists.ts";
 import { scoreFormat } from "../../figures.ts";
-import { type CaseList, type ListedCase, outcomesOf } from "./listed_case.ts";
+import { type ListedCase, type Listing, outcomesOf } from "./listed_case.ts";
 import { numericScores } from "./run_cases.ts";
 
 const beating = (variant: string): string => `${variant} beats the leader`;
 const losing = (variant: string): string => `${variant} loses to the leader`;
 
 /** Each case with every variant's answer, the leader's first. Those on which the variants differ most come first. */
-export function variantCases(comparison: VariantComparison): CaseList {
+export function variantCases(comparison: VariantComparison): Listing {
   const { suite, variants } = comparison;
   const byId = variants.map(({ run }) => mapById(run.cases));
   const ids = new Set(byId.flatMap((cases) => [...cases.keys()]));
