@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { globSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { REPOSITORY } from "./support/project.ts";
+import { globSync } from "node:fs";
+import { ownFile, REPOSITORY } from "./support/project.ts";
 
-const read = (name) => readFileSync(join(REPOSITORY, name), "utf8");
 const found = (text, pattern) => [...new Set(text.matchAll(pattern).map(([, name]) => name))].sort();
-const source = read("lib/mod.ts");
+const source = ownFile("lib/mod.ts");
 const exported = found(source, /^\/\*\* .+ \*\/\nexport (?:type )?\{ (?:\w+ as )?(\w+) \}/gm);
 
 /** What the manual and the notebooks of version 0.1.0 show. */
@@ -16,13 +14,13 @@ const RELEASED = `Store addCase advise baselinePath calibrate calibrateSuite cha
 
 Deno.test("lib/mod.ts exports what docs/api.md lists, each name with a line of documentation", () => {
   assert.equal(source.match(/^export/gm).length, exported.length);
-  const lists = read("docs/api.md").replace(/^[^]*?(?=^\|)/m, "");
+  const lists = ownFile("docs/api.md").replace(/^[^]*?(?=^\|)/m, "");
   assert.deepEqual(exported, found(lists, /`(?:new )?(\w+)[`(]/g));
 });
 
 Deno.test("it has all that the released manual shows, and all that today's pages and notebooks import", () => {
   const files = globSync(["README.md", "docs/*.md", "notebooks/*.ipynb"], { cwd: REPOSITORY });
-  const imports = files.flatMap((file) => found(read(file), /import (?:type )?\{([^}]+)\} from \\?"errorbar/g));
+  const imports = files.flatMap((file) => found(ownFile(file), /import (?:type )?\{([^}]+)\} from \\?"errorbar/g));
   const names = found(imports.join().replaceAll("\\n", ""), /\b(?!type\b)(\w+)/g);
   assert.deepEqual([...RELEASED, ...names].filter((name) => !exported.includes(name)), []);
 });
@@ -30,5 +28,8 @@ Deno.test("it has all that the released manual shows, and all that today's pages
 Deno.test("outside the notebook's code and the adapters, the library uses nothing that only Deno has", () => {
   const adapters = /^lib\/(workbench\/|report\/html\/cell|systems\/network|util\/(invocation|user_code\/globals))/;
   const files = globSync("lib/**/*.ts", { cwd: REPOSITORY }).filter((file) => !adapters.test(file));
-  assert.deepEqual(files.filter((file) => /\b(Deno|Temporal)\.\w|DisposableStack|Promise\.try/.test(read(file))), []);
+  assert.deepEqual(
+    files.filter((file) => /\b(Deno|Temporal)\.\w|DisposableStack|Promise\.try/.test(ownFile(file))),
+    [],
+  );
 });

@@ -8,11 +8,11 @@ import { exists } from "../lib/util/files.ts";
 import { caseSchema } from "../lib/core/case.ts";
 import { suiteSchema } from "../lib/suite/schema.ts";
 import { mockEndpoint } from "./support/endpoint.ts";
-import { decoded, errorbar, project, REPOSITORY } from "./support/project.ts";
+import { decoded, errorbar, ownFile, project, REPOSITORY } from "./support/project.ts";
 import { labelled, scriptedReply } from "./support/tutorial.ts";
 
 const pages = globSync(["README.md", "CHANGELOG.md", "docs/*.md"], { cwd: REPOSITORY }).sort().map((name) => {
-  const text = Deno.readTextFileSync(join(REPOSITORY, name));
+  const text = ownFile(name);
   const blocks = [...text.matchAll(/^```(\w*)(?: (title|append)="(.*)")?\n([^]*?)^```$/gm)]
     .map(([, language, mode, file, code]) => ({ language, file, isAppended: mode === "append", code }));
   return { name, text, blocks };
@@ -104,7 +104,7 @@ Deno.test("every piece of a suite in the manual is valid", () => {
 });
 
 Deno.test("every link in the manual leads somewhere, in the package too", () => {
-  const { files } = JSON.parse(Deno.readTextFileSync(join(REPOSITORY, "package.json")));
+  const { files } = JSON.parse(ownFile("package.json"));
   const isShipped = (path) => ["README.md", ...files].some((entry) => matchesGlob(path, entry.replace(/\/$/, "/**")));
   assert(isShipped("suites/orders/messages.csv"), "the tutorial copies this file");
   for (const { name, text } of pages) {

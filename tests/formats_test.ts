@@ -29,8 +29,8 @@ import { Recording } from "../lib/store/recording.ts";
 import { Traces } from "../lib/store/traces.ts";
 import { project, REPOSITORY } from "./support/project.ts";
 import { sameChecks } from "../lib/scorers/checks/grading.ts";
+import { plain } from "./support/values.ts";
 
-const plain = (value) => JSON.parse(JSON.stringify(value));
 const outputsOf = ({ cases }) => cases.map(({ id, samples }) => [id, samples.map(({ output }) => output)]);
 const OUTPUTS = [["a", ["ok, says the mock"]], ["b", ["no, says the mock"]]];
 

@@ -2,9 +2,9 @@
 import { addCase, importFiles, loadSuite } from "../../lib/mod.ts";
 import { evalArchive, log, result, results, sample } from "../import/support.ts";
 import { okCases, project } from "../support/project.ts";
+import { times } from "../support/simulation.ts";
 
 const ANSWER = "The refund of order 4158672671 was checked against the policy on 2024-01-05. ".repeat(4);
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 async function time(label, count, files, work) {
   using home = project(files);

@@ -1,24 +1,24 @@
 // Installs this working tree by every route of the manual, and uses it: `deno task bench install [ROUTE…]`.
 // It needs npm, pnpm and Yarn 4 on the PATH, and takes some minutes.
-import { git } from "../../lib/util/git.ts";
 import { copyTree, run, use } from "../install/support.ts";
+import { serve } from "../support/endpoint.ts";
 import { project } from "../support/project.ts";
 
 using source = project(), packed = project();
 await copyTree(source.folder);
-await git(source.folder, ["init", "--quiet"]);
-await git(source.folder, ["add", "--all"]);
-await git(source.folder, ["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "errorbar"]);
-const commit = await git(source.folder, ["rev-parse", "HEAD"]);
+await source.git("init", "--quiet");
+await source.git("add", "--all");
+await source.git("commit", "-qm", "errorbar");
+const commit = await source.git("rev-parse", "HEAD");
 const tarball = packed.path(await run(source.folder, ["npm", "pack", "--silent", "--pack-destination", packed.folder]));
 const url = `git+file://${source.folder}`;
 // Yarn takes no git URL without a host, so for it the repository is served on loopback, as static files.
-await git(source.folder, ["update-server-info"]);
-await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
+await source.git("update-server-info");
+await using server = serve((request) => {
   const file = source.path(new URL(request.url).pathname.replace("/errorbar.git", ".git"));
   return Deno.readFile(file).then((bytes) => new Response(bytes), () => new Response(null, { status: 404 }));
 });
-const urlWithHost = `http://127.0.0.1:${server.addr.port}/errorbar.git`;
+const urlWithHost = `${server.url}/errorbar.git`;
 
 const ROUTES = {
   "npm-tarball": { add: ["npm", "install", "--save-dev", tarball], runner: ["npx", "--no"] },

@@ -6,12 +6,14 @@ import { runGate } from "../../lib/gate/gate.ts";
 import { wilsonInterval } from "../../lib/stats/binomial.ts";
 import { mean } from "../../lib/stats/moments.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
-import { root } from "../../lib/stats/search.ts";
 import { defineSuite } from "../../lib/suite/suite.ts";
 import { percent } from "../../lib/util/words.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
-import { okCases, project } from "../support/project.ts";
-import { dataRows, hasData } from "../support/shared_data.ts";
+import { PROFILES } from "../support/overfitting.ts";
+import { numberOf, okCases, project } from "../support/project.ts";
+import { hasData } from "../support/shared_data.ts";
+import { cruxeval, pick } from "../support/simulation.ts";
+import { slipped } from "./decisions/world.ts";
 
 const TRIALS = Number(Deno.args[1] ?? 200);
 const ONLY = new RegExp(Deno.args[2] ?? "");
@@ -19,14 +21,11 @@ const CASES = 100;
 const random = seededRandom(1);
 const policy = { severity: { latency: "off" } };
 
-/** Seven cases in ten nearly always pass, one nearly never, and two are flaky. */
-const reference = () => Array.from({ length: CASES }, (_, n) => n < 70 ? 0.995 : n < 80 ? 0.005 : 0.3 + 0.6 * random());
+const reference = () => PROFILES.reference(CASES, random);
 
-const REAL = !hasData ? [] : [...Map.groupBy(dataRows("cruxeval/passes.jsonl"), (row) => row.system).values()]
-  .map((rows) => rows.toSorted((a, b) => a.case_id.localeCompare(b.case_id)).map((row) => mean(row.passed)));
-const pick = (items) => items[Math.floor(random() * items.length)];
+const REAL = hasData ? [...cruxeval().values()] : [];
 const realCases = () => shuffled([...REAL[0].keys()], random).slice(0, CASES);
-const real = (chosen = realCases(), system = pick(REAL)) => chosen.map((index) => system[index]);
+const real = (chosen = realCases(), system = pick(REAL, random)) => chosen.map((index) => system[index]);
 
 /** Two real systems on the same cases, of which the second is 5 to 20 points worse. */
 function realDrop() {
@@ -34,12 +33,6 @@ function realDrop() {
     const chosen = realCases(), before = real(chosen), after = real(chosen);
     if (mean(before) - mean(after) > 0.05 && mean(before) - mean(after) < 0.2) return [before, after];
   }
-}
-
-/** Every case moved alike on the logit scale, so that the mean falls by `drop`. */
-function slipped(rates, drop) {
-  const lowered = (logits) => rates.map((rate) => rate / (rate + (1 - rate) * Math.exp(logits)));
-  return lowered(root((logits) => mean(rates) - mean(lowered(logits)) - drop, 0, 10));
 }
 
 /** The rates with one point taken off, by breaking cases that mostly pass. */
@@ -87,7 +80,7 @@ async function decayFlagged(start, merges, change) {
       name: "bench",
       cases: okCases(CASES),
       policy,
-      system: ({ id }) => random() < rates[Number(id.slice(1))] ? "ok" : "no",
+      system: (testCase) => random() < rates[numberOf(testCase)] ? "ok" : "no",
     });
   const flags = async (rates, tier) =>
     (await runGate(suiteOf(rates), baseline, { tier })).findings.some(({ rule }) => rule === "decay");

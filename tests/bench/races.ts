@@ -1,9 +1,10 @@
 // What racing variants saves and how often it errs, on CRUXEval's 24 systems. `deno task bench races [TRIALS]`.
 import { percent } from "../../lib/util/words.ts";
-import { cruxevalRates, drawSuite, simulateRaces } from "../support/races.ts";
+import { drawSuite, simulateRaces } from "../support/races.ts";
+import { cruxeval } from "../support/simulation.ts";
 
 const trials = Number(Deno.args[1] ?? 2000);
-const systems = cruxevalRates();
+const systems = [...cruxeval().values()];
 const MARGIN = 0.02;
 
 function show(name, value, most = Infinity) {

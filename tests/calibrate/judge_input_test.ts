@@ -8,9 +8,9 @@ import { Panel } from "../../lib/scorers/judge/panel.ts";
 import { assignmentOf } from "../../lib/workbench/label/assignment.ts";
 import { screenHtml } from "../../lib/workbench/label/screen.ts";
 import { LabellingSession } from "../../lib/workbench/label/session.ts";
+import { PIXEL } from "../support/values.ts";
 import { said, scene } from "./scene.ts";
 
-const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 const call = {
   role: "assistant",
   content: null,
@@ -58,24 +58,24 @@ Deno.test("judging gives new samples with a score for the judge and for each cri
 });
 
 Deno.test("a case's images reach the judge and the page as images", async () => {
-  const url = `data:image/png;base64,${PNG}`;
+  const url = `data:image/png;base64,${PIXEL}`;
   const inMessage = [{
     role: "user",
     content: [{ type: "text", text: "What?" }, { type: "image_url", image_url: { url } }],
   }];
   await using it = scene({ cases: 2, each: (index) => index === 0 ? { input: inMessage } : {} });
-  it.files.write("dot.png", Uint8Array.fromBase64(PNG));
+  it.files.write("dot.png", Uint8Array.fromBase64(PIXEL));
   it.definition.cases[1].images = [it.files.path("dot.png")];
   it.endpoint.reply = () => said("pass");
   const baseline = await it.record({ runs: 1 });
   for (const { messages: [, { content: [text, image] }] } of it.endpoint.requests) {
-    assert.deepEqual([text.text.includes(PNG), image.image_url.url], [false, url]);
+    assert.deepEqual([text.text.includes(PIXEL), image.image_url.url], [false, url]);
   }
   const session = new LabellingSession(assignmentOf(it.suite, { baseline, labels: it.files.path("labels.jsonl") }));
   for (const position of [0, 1]) assert.ok(screenHtml(session, position).markup.includes(`<img src="${url}"`));
 
   const idOf = (suite) => judgeInputOf(suite, suite.cases[1], [{ output: "x" }]).id, before = idOf(it.suite);
-  it.files.write("dot.png", Uint8Array.from([...Uint8Array.fromBase64(PNG), 0]));
+  it.files.write("dot.png", Uint8Array.from([...Uint8Array.fromBase64(PIXEL), 0]));
   assert.notEqual(idOf(it.suite), before);
 });
 

@@ -6,7 +6,6 @@ import { readLabels } from "../../lib/calibrate/labels.ts";
 import { labelFor, labellingQueue } from "../../lib/calibrate/queue.ts";
 import { calibrationReport } from "../../lib/report/calibration.ts";
 import { toTerminal } from "../../lib/report/terminal.ts";
-import { git } from "../../lib/util/git.ts";
 import { assignmentOf } from "../../lib/workbench/label/assignment.ts";
 import { screenHtml } from "../../lib/workbench/label/screen.ts";
 import { LabellingSession } from "../../lib/workbench/label/session.ts";
@@ -87,19 +86,19 @@ Deno.test("ties count as half a pass in the corrected rate, and can be settled w
 Deno.test("two branches' labels merge by themselves, and a conflict that is left in the file loses neither", async () => {
   using files = project({ "README": "" });
   const file = files.path("labels.jsonl");
-  const run = (...args) => git(files.folder, ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args]);
+
   const commit = async (item_id, rater) => {
     appendLabel(file, { item_id, rater, label: "pass" });
-    await run("add", "-A");
-    await run("commit", "-m", rater);
+    await files.git("add", "-A");
+    await files.git("commit", "-m", rater);
   };
-  await run("init", "-b", "main");
+  await files.git("init", "-b", "main");
   await commit("a", "first");
-  await run("checkout", "-b", "other");
+  await files.git("checkout", "-b", "other");
   await commit("b", "ann");
-  await run("checkout", "main");
+  await files.git("checkout", "main");
   await commit("b", "bo");
-  await run("merge", "other");
+  await files.git("merge", "other");
   const raters = () => readLabels(file).map(({ rater }) => rater).sort();
   assert.deepEqual([raters(), files.read(".gitattributes")], [["ann", "bo", "first"], "labels.jsonl merge=union\n"]);
 

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { exists } from "../../lib/util/files.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
+import { until } from "../support/processes.ts";
 import { okCases, project, startErrorbar } from "../support/project.ts";
 
 const projectOn = ({ url }) =>
@@ -35,11 +37,8 @@ Deno.test("run --watch runs again after an edit, outlives a mistake, and ends on
   await using mock = mockEndpoint((text) => text === "Please: q2" ? "wrong" : "ok");
   using files = projectOn(mock);
   const { child, finished } = startErrorbar(["run", "--watch", "--json", "run.json"], { cwd: files.folder });
-  const untilRun = async (id) => {
-    const isThere = () =>
-      Deno.readTextFile(files.path("run.json")).then((text) => text.includes(`"run_id":${id},"suite"`), () => false);
-    for (let tries = 0; tries < 300 && !await isThere(); tries++) await sleep(100);
-  };
+  const untilRun = (id) =>
+    until(() => exists(files.path("run.json")) && files.read("run.json").includes(`"run_id":${id},"suite"`));
   await untilRun(1);
   files.write("suites/p.txt", "{{ imput }}");
   await sleep(1500);
@@ -51,4 +50,15 @@ Deno.test("run --watch runs again after an edit, outlives a mistake, and ends on
   assert.deepEqual([code, mock.requests.length], [0, 8], stderr);
   assert.equal(stdout.match(/^RUN: s/gm).length, 2, "its own JSON is no edit");
   assert.match(stdout, /1 case got worse/);
+});
+
+Deno.test("a command that a report suggests can be pasted, though a path has a space in it", async () => {
+  const variants = { other: { system: { command: ["echo", "no"] } } };
+  using files = project({
+    "my suite.yaml": { name: "s", system: { command: ["echo", "ok"] }, cases: okCases(2), variants },
+  });
+  const outputOf = async (...args) => (await files.run(args)).stdout.replace(/\s+/g, " ");
+  assert.match(await outputOf("run", "my suite.yaml"), /errorbar report 'my suite.yaml' 1/);
+  assert.match(await outputOf("run", "my suite.yaml", "--store", "my store"), /errorbar report --store 'my store' 1/);
+  assert.match(await outputOf("compare", "my suite.yaml"), /errorbar compare 'my suite.yaml' --adopt NAME/);
 });

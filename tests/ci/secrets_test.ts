@@ -8,11 +8,10 @@ import { result, results } from "../import/support.ts";
 import { said } from "../calibrate/scene.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
 import { notebookOf } from "../support/notebook.ts";
+import { withEnv } from "../support/processes.ts";
 import { errorbar, okCases, project } from "../support/project.ts";
-import { withEnv } from "../systems/support.ts";
+import { KEY } from "../support/values.ts";
 
-/** It has no vendor's prefix, so only its place in the environment gives it away. */
-const KEY = "planted7f3a9c1e5b2d8046";
 const FROM_ENV = 'Deno.env.get("OPENAI_API_KEY")';
 
 /** An HTML report holds its cases as gzip in Base64. */

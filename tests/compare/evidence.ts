@@ -78,7 +78,8 @@ export function gate(scripted, { recorded = Infinity, budget = Infinity, ...over
   };
 }
 
-export const ALWAYS = "PPPPPPPPPP", NEVER = "FFFFFFFFFF";
+export const ALWAYS = "PPPPPPPPPP";
+export const NEVER = "FFFFFFFFFF";
 
 /** Cases that pass every time on both sides. */
 export const steady = (count, fields) => alike(count, ALWAYS, "P", fields);

@@ -75,8 +75,8 @@ Deno.test("any suite gets finite figures, intervals that agree with the directio
 
 Deno.test("a proven gain is inconclusive only for want of a budget, and the baseline sets the smallest drop", () => {
   forAnyGate(({ cases, suite, direction, findings }, settings) => {
-    const doubts = findings.filter(({ verdict, rule }) => verdict === "inconclusive" && rule !== "budget");
-    assert.ok(direction !== "better" || doubts.length === 0);
+    const inconclusive = findings.filter(({ verdict, rule }) => verdict === "inconclusive" && rule !== "budget");
+    assert.ok(direction !== "better" || inconclusive.length === 0);
     if (cases.some(({ candidate }) => candidate.length === 0)) return;
     const baseline = cases.map((one) => ({ ...one, candidate: [], closed: undefined }));
     assert.equal(suite.detectable_drop, previewPassRate(baseline, settings).suite.detectable_drop);
@@ -85,8 +85,10 @@ Deno.test("a proven gain is inconclusive only for want of a budget, and the base
 
 Deno.test("any baseline gets a forecast with finite figures", () => {
   forAnyGate(({ cases }, settings) => {
-    const outlook = forecast(cases.map((one) => ({ ...one, candidate: [], closed: undefined })), settings);
-    assert.ok(outlook.false_alarm_rate >= 0 && outlook.false_alarm_rate <= 1 && outlook.expected_calls >= cases.length);
-    for (const value of [outlook, ...outlook.slices].flatMap(Object.values)) assert.ok(!Number.isNaN(value));
+    const expected = forecast(cases.map((one) => ({ ...one, candidate: [], closed: undefined })), settings);
+    assert.ok(
+      expected.false_alarm_rate >= 0 && expected.false_alarm_rate <= 1 && expected.expected_calls >= cases.length,
+    );
+    for (const value of [expected, ...expected.slices].flatMap(Object.values)) assert.ok(!Number.isNaN(value));
   }, 4);
 });

@@ -3,9 +3,8 @@ import { updateBaseline } from "../../lib/gate/baseline/record.ts";
 import { refreshBaseline } from "../../lib/gate/baseline/refresh.ts";
 import { loadSuite, readBaseline, recordBaseline, runGate, runSuite, writeBaseline } from "../../lib/mod.ts";
 import { openSystem } from "../../lib/systems/open.ts";
-import { git } from "../../lib/util/git.ts";
+import { withEnv } from "../support/processes.ts";
 import { okCases, project } from "../support/project.ts";
-import { withEnv } from "../systems/support.ts";
 
 /** A project whose `app.ts` has this body, in which `read` and `write` take a file's name. Use it with `using`. */
 async function app(body, others = {}, { sources = ["app.ts"], ...keys } = {}) {
@@ -105,9 +104,9 @@ Deno.test("a baseline's digest of the variables takes in no password, and all th
   assert.notEqual(await digestWith({ MODEL_NAME: "next" }), usual);
 });
 
-async function track({ folder }) {
-  await git(folder, ["init", "--quiet"]);
-  await git(folder, ["add", "--all"]);
+async function track(files) {
+  await files.git("init", "--quiet");
+  await files.git("add", "--all");
 }
 
 Deno.test("what git ignores is in the cache's key, and reaches a baseline only as variables that the code names", async () => {

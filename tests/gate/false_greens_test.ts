@@ -2,19 +2,17 @@
 import assert from "node:assert/strict";
 import { defineSuite, recordBaseline, runGate } from "../../lib/mod.ts";
 import { gateReport } from "../../lib/report/gate.ts";
-import { git } from "../../lib/util/git.ts";
 import { rules } from "../support/gate.ts";
-import { okCases, project } from "../support/project.ts";
+import { numberOf, okCases, project } from "../support/project.ts";
 import { requireSomePass } from "../../lib/gate/baseline/usable.ts";
 
 const suiteOf = (system, more) => defineSuite({ name: "s", system, cases: okCases(100), ...more });
-const number = ({ id }) => Number(id.slice(1));
 const gate = async (before, after, options) => runGate(after, await recordBaseline(before), options);
 
 Deno.test("edited cases that now fail ask for review, and are in the rates", async () => {
   for (const edit of [{ context: "reworded" }, { notes: "a new field" }]) {
     const cases = okCases(100, (n) => n < 50 ? edit : {});
-    const result = await gate(suiteOf(() => "ok"), suiteOf((c) => number(c) < 50 ? "no" : "ok", { cases }));
+    const result = await gate(suiteOf(() => "ok"), suiteOf((c) => numberOf(c) < 50 ? "no" : "ok", { cases }));
     assert.deepEqual([result.verdict, rules(result), result.findings[0].cases.length], ["review", ["edited"], 50]);
     assert.deepEqual([result.pass_rate.baseline, result.pass_rate.candidate, result.direction], [1, 0.5, "worse"]);
     assert.equal((await gate(suiteOf(() => "ok"), suiteOf(() => "ok", { cases }))).verdict, "pass");
@@ -23,8 +21,8 @@ Deno.test("edited cases that now fail ask for review, and are in the rates", asy
 
 Deno.test("cases that were made easier do not hide a loss on the others", async () => {
   const cases = okCases(100, (n) => n < 30 ? { input: "easier" } : {});
-  const before = suiteOf((c) => number(c) < 30 ? "no" : "ok");
-  assert.equal((await gate(before, suiteOf((c) => number(c) < 75 ? "ok" : "no", { cases }))).verdict, "regression");
+  const before = suiteOf((c) => numberOf(c) < 30 ? "no" : "ok");
+  assert.equal((await gate(before, suiteOf((c) => numberOf(c) < 75 ? "ok" : "no", { cases }))).verdict, "regression");
 });
 
 Deno.test("a new case that fails asks for review, unless it is flaky or listed", async () => {
@@ -42,7 +40,7 @@ Deno.test("a new check that the old outputs fail too hides no break", async () =
   const before = suiteOf(() => "ok", { cases });
   const all = await gate(before, suiteOf(() => "no", { cases, checks }));
   assert.deepEqual([all.verdict, rules(all)[0]], ["regression", "nothing_passes"]);
-  const third = await gate(before, suiteOf((c) => number(c) % 3 ? `ok! ${c.id}` : "no", { cases, checks }));
+  const third = await gate(before, suiteOf((c) => numberOf(c) % 3 ? `ok! ${c.id}` : "no", { cases, checks }));
   assert.deepEqual([third.verdict, rules(third)[0]], ["review", "edited"]);
 });
 
@@ -66,14 +64,14 @@ const FORBIDDING = { cases: okCases(100, () => ({ expected: undefined })), check
 Deno.test("answers that were varied and are now alike are a finding", async () => {
   const baseline = await recordBaseline(suiteOf(({ id }) => `About ${id}.`, FORBIDDING));
   for (const share of [1, 3]) {
-    const down = (c) => number(c) % share ? `About ${c.id}.` : `Service unavailable (req-${1e8 + number(c)})`;
+    const down = (c) => numberOf(c) % share ? `About ${c.id}.` : `Service unavailable (req-${1e8 + numberOf(c)})`;
     assert.deepEqual(rules(await runGate(suiteOf(down, FORBIDDING), baseline)), ["same_answer"]);
   }
   assert.deepEqual(rules(await runGate(suiteOf(({ id }) => `On ${id}.`, FORBIDDING), baseline)), ["pass"]);
 
-  const labels = await recordBaseline(suiteOf((c) => number(c) % 2 ? "yes" : "no", FORBIDDING));
+  const labels = await recordBaseline(suiteOf((c) => numberOf(c) % 2 ? "yes" : "no", FORBIDDING));
   assert.deepEqual(rules(await runGate(suiteOf(() => "yes", FORBIDDING), labels)), ["same_answer"]);
-  assert.deepEqual(rules(await runGate(suiteOf((c) => number(c) < 50 ? "yes" : "no", FORBIDDING), labels)), ["pass"]);
+  assert.deepEqual(rules(await runGate(suiteOf((c) => numberOf(c) < 50 ? "yes" : "no", FORBIDDING), labels)), ["pass"]);
 });
 
 Deno.test("tool calls that the baseline reported and that have vanished are a finding", async () => {
@@ -104,7 +102,7 @@ Deno.test("a baseline whose suite is not found is an error", async () => {
 Deno.test("a regression of code without sources stands until a file changes or --fresh", async () => {
   const cases = okCases(40, (n) => n === 0 ? { tags: ["access"] } : {});
   using files = project({ "app.txt": "one" });
-  await git(files.folder, ["init", "--quiet"]);
+  await files.git("init", "--quiet");
   let answer = "ok";
   const defined = suiteOf(({ id }) => id === "c0" ? answer : "ok", { cases, slices: { access: { critical: true } } });
   const suite = { ...defined, root: files.folder };
@@ -136,29 +134,29 @@ Deno.test("severity makes a rule block, ask for review or keep quiet, and leaves
 });
 
 Deno.test("a gain leads the report, whatever else is found", async () => {
-  const baseline = await recordBaseline(suiteOf((c) => ({ output: number(c) < 60 ? "ok" : "no", cost_usd: 1 })));
+  const baseline = await recordBaseline(suiteOf((c) => ({ output: numberOf(c) < 60 ? "ok" : "no", cost_usd: 1 })));
   for (const [cost_usd, verdict] of [[1, "pass"], [2, "review"]]) {
-    const result = await runGate(suiteOf((c) => ({ output: number(c) < 84 ? "ok" : "no", cost_usd })), baseline);
+    const result = await runGate(suiteOf((c) => ({ output: numberOf(c) < 84 ? "ok" : "no", cost_usd })), baseline);
     assert.deepEqual([result.verdict, result.direction], [verdict, "better"]);
     assert.match(gateReport(result).lead, /^Better than the baseline: the pass rate rose from 60.0% to 84.0%\./);
   }
 });
 
 Deno.test("a gain that is blocked says so in its first sentence", async () => {
-  const baseline = await recordBaseline(suiteOf((c) => ({ output: number(c) < 60 ? "ok" : "no", cost_usd: 1 })));
-  const dear = (c) => ({ output: number(c) < 84 ? "ok" : "no", cost_usd: 2 });
+  const baseline = await recordBaseline(suiteOf((c) => ({ output: numberOf(c) < 60 ? "ok" : "no", cost_usd: 1 })));
+  const dear = (c) => ({ output: numberOf(c) < 84 ? "ok" : "no", cost_usd: 2 });
   const result = await runGate(suiteOf(dear, { policy: { severity: { cost: "block" } } }), baseline);
   assert.match(gateReport(result).lead, /^Better overall, since the pass rate rose from 60.0% to 84.0%, but .* blocks/);
 });
 
 Deno.test("code that always reported its tool calls and stops in some cases is a finding", async () => {
   const listing = ({ id }) => ({ output: id, tool_calls: [] });
-  const after = suiteOf((c) => number(c) % 3 ? listing(c) : c.id, FORBIDDING);
+  const after = suiteOf((c) => numberOf(c) % 3 ? listing(c) : c.id, FORBIDDING);
   assert.deepEqual(rules(await gate(suiteOf(listing, FORBIDDING), after)), ["unreported"]);
 });
 
 Deno.test("a function's answer that reports a failure is no answer", async () => {
-  const after = suiteOf((c) => ({ output: c.id, success: number(c) % 3 > 0 }), FORBIDDING);
+  const after = suiteOf((c) => ({ output: c.id, success: numberOf(c) % 3 > 0 }), FORBIDDING);
   assert.equal((await gate(suiteOf(({ id }) => id, FORBIDDING), after)).verdict, "infra");
 });
 
@@ -182,14 +180,14 @@ Deno.test("an error message is one answer, whatever its ids, and answers that we
   const about = ({ input }) => `About ${input}.`, error = () => `Error 503, request id a${calls++}`;
   const before = suiteOf(about, FORBIDDING);
   for (const share of [1, 3]) {
-    const after = suiteOf((c) => number(c) % share ? about(c) : error(), FORBIDDING);
+    const after = suiteOf((c) => numberOf(c) % share ? about(c) : error(), FORBIDDING);
     assert.deepEqual(rules(await gate(before, after)), ["same_answer"]);
   }
   const ticket = suiteOf(() => `Your ticket is T${calls++}`, FORBIDDING);
   assert.deepEqual(rules(await runGate(ticket, await recordBaseline(ticket, { runs: 1 }))), ["pass"]);
-  const sorryIf = (rest) => suiteOf((c) => number(c) % 3 === rest ? "Sorry." : about(c), FORBIDDING);
+  const sorryIf = (rest) => suiteOf((c) => numberOf(c) % 3 === rest ? "Sorry." : about(c), FORBIDDING);
   assert.deepEqual(rules(await runGate(sorryIf(0), await recordBaseline(sorryIf(1), { runs: 1 }))), ["pass"]);
-  const sum = (words) => suiteOf((c) => `${words} ${number(c) * 7}`, FORBIDDING);
+  const sum = (words) => suiteOf((c) => `${words} ${numberOf(c) * 7}`, FORBIDDING);
   assert.deepEqual(rules(await gate(sum("It is"), sum("That makes"))), ["pass"]);
 });
 
@@ -199,12 +197,12 @@ Deno.test("an error message in a tenth of the cases is a finding where no check 
   const errors = [({ id }) => `Internal error ${id}`, ({ input }) => `TypeError: ${input}`, () => "Try again later."];
   for (const error of errors) {
     for (const share of [5, 10]) {
-      const after = suiteOf((c) => number(c) % share ? about(c) : error(c), keys);
+      const after = suiteOf((c) => numberOf(c) % share ? about(c) : error(c), keys);
       assert.deepEqual(rules(await runGate(after, baseline)), ["same_answer"]);
     }
   }
   const cases = okCases(50, (n) => ({ expected: undefined, checks: [{ refusal: n < 10 }] }));
-  const refusing = (words) => suiteOf((c) => number(c) < 10 ? words : about(c), { cases });
+  const refusing = (words) => suiteOf((c) => numberOf(c) < 10 ? words : about(c), { cases });
   assert.deepEqual(rules(await gate(refusing("I can't help with that."), refusing("I cannot do that."))), ["pass"]);
 });
 
@@ -213,7 +211,7 @@ Deno.test("an outage, an empty reply or a cut-off one in an earlier turn does no
   const opening = (first) => suiteOf((c) => c.input.length > 1 ? "ok" : first(c), keys);
   const usual = opening(({ id }) => `About ${id}.`), baseline = await recordBaseline(usual);
   const ruleOn = async (reply) =>
-    rules(await runGate(opening((c) => number(c) % 3 ? `About ${c.id}.` : reply(c)), baseline))[0];
+    rules(await runGate(opening((c) => numberOf(c) % 3 ? `About ${c.id}.` : reply(c)), baseline))[0];
   assert.deepEqual(rules(await runGate(usual, baseline)), ["pass"]);
   assert.equal(await ruleOn(() => "Service unavailable"), "same_answer");
   assert.equal(await ruleOn(() => ""), "drift");
@@ -224,7 +222,7 @@ Deno.test("an outage, an empty reply or a cut-off one in an earlier turn does no
 Deno.test("answers that pass although more of them are cut off are a finding", async () => {
   const cutIf = (test) =>
     suiteOf(
-      (c, { sample }) => ({ output: c.id, finish_reason: test(number(c), sample) ? "length" : "stop" }),
+      (c, { sample }) => ({ output: c.id, finish_reason: test(numberOf(c), sample) ? "length" : "stop" }),
       FORBIDDING,
     );
   const [never, always, flaky] = [() => false, () => true, (n, sample) => n % 3 === sample].map(cutIf);
@@ -235,7 +233,7 @@ Deno.test("answers that pass although more of them are cut off are a finding", a
 Deno.test("a score that is 0 in every sample on both sides is no evidence for a pass", async () => {
   const keys = { ...BY_METRIC, checks: FORBIDDING.checks }, wrong = suiteOf(({ id }) => id, keys);
   assert.deepEqual(rules(await gate(wrong, wrong)), ["always_zero"]);
-  assert.deepEqual(rules(await gate(wrong, suiteOf((c) => number(c) % 9 ? c.id : "ok", keys))), ["pass"]);
+  assert.deepEqual(rules(await gate(wrong, suiteOf((c) => numberOf(c) % 9 ? c.id : "ok", keys))), ["pass"]);
   const harmless = suiteOf(() => ({ output: "ok", scores: { harm: 0 } }), {
     scores: { harm: { reported: true, better: "lower" } },
   });

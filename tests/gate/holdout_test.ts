@@ -101,3 +101,13 @@ Deno.test("an error about a held-out case does not quote it", async () => {
   const checked = suiteOf(() => "ok", { checks: [{ function: (_, testCase) => picky(testCase) === "ok" }] });
   await assert.rejects(runGate(checked, baseline, { tier: "release" }), /threw on a held-out case$/);
 });
+
+Deno.test("a log of looks with a merge conflict in it counts those of both branches", async () => {
+  using files = project();
+  const looks = files.path("looks.jsonl");
+  const baseline = await recordBaseline(suiteOf(() => "no"), { tier: "release", runs: 2 });
+  for (const output of ["ok", "no"]) await checkOverfitting(suiteOf(() => output), baseline, { looks });
+  const [ours, theirs] = files.read("looks.jsonl").split("\n");
+  files.write("looks.jsonl", ["<<<<<<< HEAD", ours, "=======", theirs, ">>>>>>> other", ""].join("\n"));
+  assert.deepEqual(readLooks(looks).map(({ held_out }) => held_out.candidate), [1, 0]);
+});

@@ -141,7 +141,7 @@ Deno.test("a panel's split votes mark their cases, and a rise in them asks for r
   assert.match((await it.gate({ tier: "cheap" })).judge.advisory, /only 1 of its 3/);
 });
 
-Deno.test("pairs are heard in both orders, which cancels a taste for the first place", async () => {
+Deno.test("pairs are judged in both orders, which cancels a taste for the first place", async () => {
   await using it = scene({ cases: 24, pairwise: true });
   await it.record();
   it.answer = worse(12);

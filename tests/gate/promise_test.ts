@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { defineSuite, recordBaseline, runGate } from "../../lib/mod.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
-import { okCases, project } from "../support/project.ts";
+import { numberIn, okCases, project } from "../support/project.ts";
 
 const CASES = 36;
 
@@ -53,7 +53,6 @@ Deno.test("whatever is done between two gates, a system that is now wrong on a t
           policy: { detect: 0.3, severity: { latency: "off" } },
           system: { model: "m", base_url: mock.url, prompt },
         });
-      const numberIn = (text) => Number(/q(\d+)/.exec(text)[1]);
       const cases = okCases(CASES, () => ({ expected: undefined, checks }));
       const before = suiteOf("{{ input }}", cases);
       mock.reply = (text) => `right ${numberIn(text)}`;

@@ -4,7 +4,7 @@ import { BASELINE, repository, SUITE } from "./base_ref/repository.ts";
 import { refreshBaseline } from "../../lib/gate/baseline/refresh.ts";
 import { scene } from "../calibrate/scene.ts";
 import { EDITED, rules, trustedSuite } from "../support/gate.ts";
-import { okCases } from "../support/project.ts";
+import { failingFirst, okCases } from "../support/project.ts";
 
 Deno.test("a baseline is recorded anew only where the system may have changed", async () => {
   using repo = await repository();
@@ -31,19 +31,19 @@ Deno.test("refresh does not choose between two suites of one name", async () => 
   assert.match(stderr, /it is the baseline of suites.demo.suite.yaml and suites.try.yaml/);
 });
 
-const failingFirst = (count, more) =>
+const suiteFailing = (count, more) =>
   defineSuite({
     name: "s",
     cases: okCases(100),
-    system: ({ id }) => Number(id.slice(1)) < count ? "no" : "ok",
+    system: failingFirst(count),
     ...more,
   });
 const unsaved = { save: () => assert.fail("it was saved") };
 
 Deno.test("refresh puts no collapsed baseline in place of a good one", async () => {
-  const old = await recordBaseline(failingFirst(0));
-  await assert.rejects(refreshBaseline(failingFirst(100), old, unsaved), /no sample passes/);
-  await assert.rejects(refreshBaseline(failingFirst(60), old, unsaved), /would fall from 100.0% to 40.0%/);
+  const old = await recordBaseline(suiteFailing(0));
+  await assert.rejects(refreshBaseline(suiteFailing(100), old, unsaved), /no sample passes/);
+  await assert.rejects(refreshBaseline(suiteFailing(60), old, unsaved), /would fall from 100.0% to 40.0%/);
 
   const forbidding = (system) =>
     defineSuite({
@@ -69,9 +69,9 @@ Deno.test("refresh writes no baseline that the judge left unscored or fails", as
 });
 
 Deno.test("refresh stops at its budget and writes nothing", async () => {
-  const old = await recordBaseline(failingFirst(0), { runs: 3 });
-  await assert.rejects(refreshBaseline(failingFirst(1), old, { ...unsaved, budget: { calls: 299 } }), /budget ran out/);
-  assert.equal((await refreshBaseline(failingFirst(1), old, { budget: { calls: 300 } })).baseline.runs, 3);
+  const old = await recordBaseline(suiteFailing(0), { runs: 3 });
+  await assert.rejects(refreshBaseline(suiteFailing(1), old, { ...unsaved, budget: { calls: 299 } }), /budget ran out/);
+  assert.equal((await refreshBaseline(suiteFailing(1), old, { budget: { calls: 300 } })).baseline.runs, 3);
 });
 
 Deno.test("a gate of the trusted branch pays for a run of the next baseline, and later ones join it", async () => {
@@ -93,15 +93,15 @@ Deno.test("a gate of the trusted branch pays for a run of the next baseline, and
 Deno.test("small losses add up against the anchor, which follows a proven gain, until a person records a baseline", async () => {
   const decays = async (suite, baseline, tier = "main") =>
     rules(await runGate(suite, baseline, { tier })).includes("decay");
-  let baseline = await recordBaseline(failingFirst(30));
+  let baseline = await recordBaseline(suiteFailing(30));
   for (let failing = 4; failing <= 12; failing++) {
-    ({ baseline } = await refreshBaseline(failingFirst(failing), baseline));
+    ({ baseline } = await refreshBaseline(suiteFailing(failing), baseline));
   }
-  const nightly = await runGate(failingFirst(12), baseline, { tier: "nightly" });
+  const nightly = await runGate(suiteFailing(12), baseline, { tier: "nightly" });
   assert.deepEqual([nightly.verdict, rules(nightly)], ["review", ["decay"]]);
   assert.match(nightly.reasons[0], /the pass rate has gone from 96.0% to 88.0%/);
-  assert.equal(await decays(failingFirst(12), baseline, "pr"), false);
-  assert.equal(await decays(failingFirst(4), baseline), false);
-  assert.equal(await decays(failingFirst(12, { policy: { margin: 0.1 } }), baseline), false);
-  assert.equal(await decays(failingFirst(12), await recordBaseline(failingFirst(12))), false);
+  assert.equal(await decays(suiteFailing(12), baseline, "pr"), false);
+  assert.equal(await decays(suiteFailing(4), baseline), false);
+  assert.equal(await decays(suiteFailing(12, { policy: { margin: 0.1 } }), baseline), false);
+  assert.equal(await decays(suiteFailing(12), await recordBaseline(suiteFailing(12))), false);
 });

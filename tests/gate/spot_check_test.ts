@@ -5,11 +5,10 @@ import { drawShard, mergeShards } from "../../lib/gate/shards/mod.ts";
 import { withStore } from "../../lib/store/store.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
 import { rules, trustedSuite } from "../support/gate.ts";
-import { okCases, project } from "../support/project.ts";
+import { withEnv } from "../support/processes.ts";
+import { numberIn, okCases, project } from "../support/project.ts";
 import { said } from "../calibrate/scene.ts";
-import { withEnv } from "../systems/support.ts";
 
-const numberIn = (text) => Number(/q(\d+)/.exec(text)[1]);
 const FORBIDDING = { cases: okCases(36, () => ({ expected: undefined })), checks: [{ not: { contains: "secret" } }] };
 
 /** A suite whose model never words an answer the same way twice, with a `pass` in its cache. */

@@ -46,7 +46,7 @@ Deno.test("upkeep finds each kind of wear", async () => {
   });
 });
 
-Deno.test("cases from one template are neither twins nor leaked, but one pasted into the prompt is", async () => {
+Deno.test("cases from one template are neither near-duplicates nor leaked, but one pasted into the prompt is", async () => {
   const cases = okCases(
     60,
     (n) => ({ input: `Is ${1000 + n} a prime number? Think step by step and answer yes or no.` }),
@@ -75,8 +75,8 @@ Deno.test("a case with one word changed is found among many", () => {
   fc.assert(
     fc.property(fc.array(sentence, { minLength: 20, maxLength: 60 }), (sentences) => {
       const inputs = [...sentences, sentences[0].with(3, "other")].map((words) => words.join(" "));
-      const twins = findNearDuplicates(suiteOf(inputs.map((input, id) => ({ id, input }))));
-      assert(twins.some(({ cases: [a, b] }) => a.id === "0" && b.id === `${sentences.length}`));
+      const pairs = findNearDuplicates(suiteOf(inputs.map((input, id) => ({ id, input }))));
+      assert(pairs.some(({ cases: [a, b] }) => a.id === "0" && b.id === `${sentences.length}`));
     }),
     { seed: 1, numRuns: 30 },
   );

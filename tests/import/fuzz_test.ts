@@ -5,6 +5,7 @@ import { toLiquid } from "../../lib/import/promptfoo/nunjucks.ts";
 import { parseJson } from "../../lib/util/document.ts";
 import { addCase, InputError, loadSuite } from "../../lib/mod.ts";
 import { project } from "../support/project.ts";
+import { plain } from "../support/values.ts";
 import { evalArchive, imported, log, otlp, questions, results, sample } from "./support.ts";
 
 const RUNS = { seed: 1, numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 100) };
@@ -18,7 +19,7 @@ function damaged(value) {
   const odd = fc.constantFrom(null, "", [], {}, [null], -1, 1e300, "{{", "file://", "__proto__", { toString: 1 });
   return fc.tuple(fc.constantFrom(...pathsIn(value)), fc.oneof(odd, fc.jsonValue({ maxDepth: 2 }))).map(
     ([path, part]) => {
-      const copy = JSON.parse(JSON.stringify(value));
+      const copy = plain(value);
       path.slice(0, -1).reduce((holder, key) => holder[key] ??= {}, copy)[path.at(-1)] = part;
       return copy;
     },

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { addCase, loadSuite, recordBaseline, runGate } from "../../lib/mod.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
 import { project } from "../support/project.ts";
+import { plain } from "../support/values.ts";
 import { otlp } from "./support.ts";
 
 const SUITE = { name: "s", system: { model: "m" }, cases: [{ id: "a", input: "a" }] };
@@ -142,7 +143,7 @@ Deno.test("a failing sample becomes a case, from the store or from a result", as
   const baseline = await recordBaseline(suite);
   home.write("o.jsonl", rows("sorry"));
   const result = await runGate(suite, baseline, { store: home.path(".errorbar") });
-  for (const from of [undefined, JSON.parse(JSON.stringify({ verdict: result.verdict, suites: [result] }))]) {
+  for (const from of [undefined, plain({ verdict: result.verdict, suites: [result] })]) {
     const { input, plan, checks, tool_trace, source } = (await addCase(suite, { from, dryRun: true })).case;
     assert.deepEqual([input, plan, checks, tool_trace], ["b", "gold", [{ contains: ["ok"] }], tool_calls]);
     assert.deepEqual([source.id, source.output], ["b", "sorry"]);

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { recordBaseline } from "../../lib/mod.ts";
+import { serve } from "../support/endpoint.ts";
+import { posixTest } from "../support/processes.ts";
 import { project } from "../support/project.ts";
 import { imported } from "./support.ts";
 
@@ -64,12 +66,9 @@ Deno.test("each vendor's provider becomes its OpenAI-compatible endpoint", async
 });
 
 Deno.test("an HTTP provider sends the body that it did, and keeps no key", async () => {
-  await using server = Deno.serve(
-    { hostname: "127.0.0.1", port: 0, onListen() {} },
-    async (request) => Response.json({ data: [{ text: (await request.json()).turns[0] }] }),
-  );
+  await using server = serve(async (request) => Response.json({ data: [{ text: (await request.json()).turns[0] }] }));
   const settings = {
-    url: `http://127.0.0.1:${server.addr.port}`,
+    url: server.url,
     headers: { "Content-Type": "application/json" },
     body: { turns: ["{{prompt}} to {{ q | upper }}"] },
     transformResponse: "json.data[0]?.text",
@@ -84,11 +83,10 @@ Deno.test("an HTTP provider sends the body that it did, and keeps no key", async
 });
 
 Deno.test("an assertion gets what transformResponse picks as it was sent: an object, a number or text", async () => {
-  await using server = Deno.serve(
-    { hostname: "127.0.0.1", port: 0, onListen() {} },
-    async (request) => Response.json({ data: { object: { a: 1 }, number: 1, string: "{}" }[(await request.json()).q] }),
+  await using server = serve(async (request) =>
+    Response.json({ data: { object: { a: 1 }, number: 1, string: "{}" }[(await request.json()).q] })
   );
-  const url = `http://127.0.0.1:${server.addr.port}`;
+  const url = server.url;
   using home = project({
     "c.json": {
       prompts: ["{{q}}"],
@@ -101,30 +99,26 @@ Deno.test("an assertion gets what transformResponse picks as it was sent: an obj
   assert.deepEqual(cases.map(({ samples }) => samples[0].passed), [true, true, true]);
 });
 
-Deno.test(
-  "exec, Python and JavaScript providers are called as they were",
-  { ignore: Deno.build.os === "windows" },
-  async () => {
-    using home = project({
-      "app/run.sh": 'echo "$2 $1"',
-      "app/words.py": "END = '!'",
-      "app/mine.py": "from words import END\nasync def ask(prompt, options, context):\n" +
-        "    return {'output': prompt + options['config']['to'] + END}\n",
-      "app/mine.js":
-        "module.exports = class { callApi(prompt, { vars }) { return { output: { prompt: prompt + vars.q } }; } };",
-    });
-    const table = [
-      ["exec: sh run.sh 'one word'", 'Say a "b" one word'],
-      [{ id: "file://mine.py:ask", config: { to: " to me" } }, 'Say a "b" to me!'],
-      ["file://mine.js", JSON.stringify({ prompt: 'Say a "b"a "b"' })],
-      ["echo", 'Say a "b"'],
-    ];
-    for (const [index, [provider, expected]] of table.entries()) {
-      home.write("app/c.json", config(provider));
-      assert.equal(await outputOf((await imported(home, ["app/c.json"], { name: `s${index}` })).suite), expected);
-    }
-  },
-);
+posixTest("exec, Python and JavaScript providers are called as they were", async () => {
+  using home = project({
+    "app/run.sh": 'echo "$2 $1"',
+    "app/words.py": "END = '!'",
+    "app/mine.py": "from words import END\nasync def ask(prompt, options, context):\n" +
+      "    return {'output': prompt + options['config']['to'] + END}\n",
+    "app/mine.js":
+      "module.exports = class { callApi(prompt, { vars }) { return { output: { prompt: prompt + vars.q } }; } };",
+  });
+  const table = [
+    ["exec: sh run.sh 'one word'", 'Say a "b" one word'],
+    [{ id: "file://mine.py:ask", config: { to: " to me" } }, 'Say a "b" to me!'],
+    ["file://mine.js", JSON.stringify({ prompt: 'Say a "b"a "b"' })],
+    ["echo", 'Say a "b"'],
+  ];
+  for (const [index, [provider, expected]] of table.entries()) {
+    home.write("app/c.json", config(provider));
+    assert.equal(await outputOf((await imported(home, ["app/c.json"], { name: `s${index}` })).suite), expected);
+  }
+});
 
 Deno.test("code is sent valid JSON, and an object that it returns reaches an assertion as one", async () => {
   using home = project({

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { errorbar, REPOSITORY } from "../support/project.ts";
+import { errorbar, ownFile } from "../support/project.ts";
 
-const read = (name) => JSON.parse(Deno.readTextFileSync(join(REPOSITORY, name)));
+const read = (name) => JSON.parse(ownFile(name));
 const FOR_TESTS = /^(@types\/|fast-check$|micromark|playwright-core$)/;
 
 Deno.test("package.json gives npm the version and the libraries that deno.json gives Deno", () => {

@@ -1,14 +1,14 @@
 // The library on Node, and the manual's examples for test runners, in a project that has errorbar installed.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { okCases, REPOSITORY } from "../support/project.ts";
+import { okCases, ownFile, REPOSITORY } from "../support/project.ts";
 import { run } from "./support.ts";
 
 /** Where .ci/run installs Node 22.13 and vitest. */
 const TOOLS = join(REPOSITORY, ".errorbar/tools/node/node_modules");
 const NODE = join(TOOLS, "node/bin/node");
-const read = (name) => readFileSync(join(REPOSITORY, name), "utf8");
+
 const record = (app, suite) => run(app.folder, [app.path("node_modules/.bin/errorbar"), "baseline", suite]);
 
 /** The suites are small, and their latency says nothing while other tests share the machine. */
@@ -21,7 +21,7 @@ export default { name: "code", system: (c) => c.input, checks, cases, policy: ${
 
 /** Writes the manual's example of this name, and a suite for it with a baseline. */
 async function setUp(app, example, module) {
-  app.write(example, read("docs/ci.md").split(`title="${example}"\n`)[1].split("```")[0]);
+  app.write(example, ownFile("docs/ci.md").split(`title="${example}"\n`)[1].split("```")[0]);
   app.write("suites/triage/suite.yaml", { name: "triage", system: { module }, cases: okCases(12), policy });
   await record(app, "suites/triage");
 }
@@ -34,7 +34,7 @@ export async function useOnNode(test, app) {
     async fn() {
       app.write("suites/code.suite.ts", IN_CODE);
       await record(app, "suites/code.suite.ts");
-      app.write("program.mjs", read("tests/install/node_program.js"));
+      app.write("program.mjs", ownFile("tests/install/node_program.js"));
       assert.match(await run(app.folder, [NODE, "--test-reporter=tap", "program.mjs"]), /^# pass [1-9]/m);
     },
   });

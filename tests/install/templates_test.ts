@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
-import { join } from "node:path";
 import { Ajv } from "ajv";
 import { parse } from "yaml";
 import { SCHEMA_FILE, suiteJsonSchema } from "../../bin/schema.ts";
 import { workflowFiles, WORKFLOWS } from "../../ci/init/files.ts";
-import { decoded, project, REPOSITORY } from "../support/project.ts";
+import { decoded, ownFile, project, REPOSITORY } from "../support/project.ts";
 
 const schema = JSON.parse(Deno.readTextFileSync(SCHEMA_FILE));
 
@@ -17,7 +16,7 @@ Deno.test("the JSON Schema takes every shipped suite and each way of spelling, a
   const isValid = new Ajv({ strict: false, validateFormats: false }).compile(schema);
   for (const file of globSync(["suites/*/suite.yaml", "templates/starter/suite.yaml"], { cwd: REPOSITORY })) {
     assert.ok(
-      isValid(parse(Deno.readTextFileSync(join(REPOSITORY, file)))),
+      isValid(parse(ownFile(file))),
       `${file}: ${JSON.stringify(isValid.errors)}`,
     );
   }
@@ -42,12 +41,11 @@ Deno.test(
   "the workflows pass actionlint, by either route and against the action's inputs",
   { ignore: !hasActionlint },
   async () => {
-    const read = (name) => Deno.readTextFileSync(join(REPOSITORY, name));
     for (const route of [{ install: "npm ci", uses: "./node_modules/errorbar" }, { uses: "./vendor/errorbar" }]) {
       using files = project({
         ...workflowFiles(WORKFLOWS, route),
-        ".github/workflows/ci.yml": read(".github/workflows/ci.yml"),
-        [`${route.uses}/action.yml`]: read("action.yml"),
+        ".github/workflows/ci.yml": ownFile(".github/workflows/ci.yml"),
+        [`${route.uses}/action.yml`]: ownFile("action.yml"),
         ".git/HEAD": "",
       });
       const { code, output } = await actionlint([], files.folder);

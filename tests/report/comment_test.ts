@@ -3,8 +3,8 @@ import * as fc from "fast-check";
 import { toComment } from "../../lib/report/comment.ts";
 import { toMarkdown } from "../../lib/report/markdown.ts";
 import { withLabels } from "../../lib/gate/base_ref/labels.ts";
+import { renderedMarkdown } from "../support/markup.ts";
 import { commandsIn, HOSTILE, regression, unfenced } from "./hostile.ts";
-import { renderedMarkdown } from "./markdown.ts";
 
 const bytesOf = (text) => new TextEncoder().encode(text).length;
 

@@ -6,6 +6,7 @@ import { toJson } from "../../lib/report/json.ts";
 import { previewReport } from "../../lib/report/preview.ts";
 import { gateReport } from "../../lib/report/gate.ts";
 import { okCases } from "../support/project.ts";
+import { plain } from "../support/values.ts";
 
 const FIELDS = { 7: { risk: "high" }, 9: { tags: ["access"] } };
 
@@ -64,7 +65,7 @@ Deno.test("the JSON is the results, and no output can command a terminal or a ru
         assert.doesNotMatch(toTerminal(gateReport(result), { width }), /^\s*::|##\[|[^\P{Cc}\n]|\u202e/mu);
         assert.deepEqual(
           JSON.parse([...toJson([result])].join("")),
-          JSON.parse(JSON.stringify({ verdict: "regression", suites: [result] })),
+          plain({ verdict: "regression", suites: [result] }),
         );
       },
     ),

@@ -4,11 +4,10 @@ import { defineSuite, explore, htmlReport, runSuite } from "../../lib/mod.ts";
 import { toJson } from "../../lib/report/json.ts";
 import { browserTest } from "../support/browser.ts";
 import { project } from "../support/project.ts";
+import { PIXEL } from "../support/values.ts";
 import { gateOf, HOSTILE } from "./html_scene.ts";
 import { gateOfEachVerdict, gateWithExtraCall } from "./scenes.ts";
 import { comparisonOf } from "./variants_scene.ts";
-
-const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
 browserTest("the HTML report", async (page, t) => {
   using files = project();

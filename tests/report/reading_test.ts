@@ -14,9 +14,9 @@ import { toMarkdown } from "../../lib/report/markdown.ts";
 import { toTerminal } from "../../lib/report/terminal.ts";
 import { fractionOf } from "../../lib/util/hash.ts";
 import { scene } from "../calibrate/scene.ts";
-import { okCases } from "../support/project.ts";
-import { renderedMarkdown } from "./markdown.ts";
-import { failingFirst, gateBetween, gateOfEachVerdict, gateWithExtraCall, gateWithFallenMetric, ok } from "./scenes.ts";
+import { bodyOf, renderedMarkdown } from "../support/markup.ts";
+import { failingFirst, okCases } from "../support/project.ts";
+import { gateBetween, gateOfEachVerdict, gateWithExtraCall, gateWithFallenMetric, ok } from "./scenes.ts";
 
 const brief = (result) => toTerminal(briefGateReport(result), { width: 120 });
 const full = (result) => toTerminal(gateReport(result));
@@ -39,7 +39,7 @@ Deno.test("one result has the same figures in every format", async () => {
   const hundredths = (figure) => (figure * 100).toFixed(1), [low, high] = rate.change_interval.map(hundredths);
   const figures = ["95.0%", "66.7%", `-28.3 [${low}, ${high}] points`];
   assert.deepEqual([rate.baseline, rate.candidate, rate.change].map(hundredths), ["95.0", "66.7", "-28.3"]);
-  const textOf = (markup) => parseHTML(`<html><body>${markup}</body></html>`).document.body.textContent;
+  const textOf = (markup) => bodyOf(markup).textContent;
   const page = parseHTML(await htmlReport(result)).document;
   const formats = {
     brief: brief(result),

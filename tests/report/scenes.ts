@@ -1,6 +1,6 @@
 // Gates on mock systems, each with something that a report must show.
 import { defineSuite, recordBaseline, runGate } from "../../lib/mod.ts";
-import { okCases } from "../support/project.ts";
+import { failingFirst, okCases } from "../support/project.ts";
 
 /** Gates the system `after` against a baseline of `before`. Further keys go into the suite. */
 export async function gateBetween(before, after, { cases = okCases(60), options, ...keys } = {}) {
@@ -9,9 +9,6 @@ export async function gateBetween(before, after, { cases = okCases(60), options,
 }
 
 export const ok = () => "ok";
-
-/** Fails the first so many cases. */
-export const failingFirst = (count) => ({ id }) => Number(id.slice(1)) < count ? "no" : "ok";
 
 export async function gateOfEachVerdict() {
   const suite = defineSuite({ name: "s", cases: okCases(5), system: ok });

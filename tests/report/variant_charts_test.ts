@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { charts, compareRuns } from "../../lib/mod.ts";
+import { textsOf } from "../support/markup.ts";
 import { comparisonOf } from "./variants_scene.ts";
 
-const textOf = (chart) => Array.from(chart.svg.matchAll(/>([^<]+)<\/(?:text|tspan)>/g), ([, text]) => text);
 const percent = (rate) => `${(rate * 100).toFixed(1)}%`;
 
 Deno.test("a comparison's charts show its own figures", async () => {
@@ -10,7 +10,7 @@ Deno.test("a comparison's charts show its own figures", async () => {
   const [ranking, frontier, slices, race] = await charts.variantCharts(comparison);
   assert.deepEqual([best, ranking.title], ["v0", "v0 is best on pass rate"]);
   for (const { pass_rate, cases } of variants) {
-    assert.ok(textOf(ranking).includes(`${percent(pass_rate.mean)} on ${cases} cases`));
+    assert.ok(textsOf(ranking).includes(`${percent(pass_rate.mean)} on ${cases} cases`));
   }
   const efficient = variants.filter((row) =>
     !variants.some((other) => other.cost_usd < row.cost_usd && other.pass_rate.mean >= row.pass_rate.mean)
@@ -21,7 +21,7 @@ Deno.test("a comparison's charts show its own figures", async () => {
   );
   const refunds = variants[0].run.cases.filter(({ tags }) => tags.includes("refunds"));
   const passes = refunds.filter(({ samples }) => samples[0].passed).length;
-  assert.ok(textOf(slices).includes(`${percent(passes / refunds.length)} (${refunds.length})`));
+  assert.ok(textsOf(slices).includes(`${percent(passes / refunds.length)} (${refunds.length})`));
   const early = variants.filter(({ cases }) => cases < variants[0].cases).length;
   assert.equal(race.title, `${early} of 4 variants left the race early`);
   for (const chart of [ranking, frontier, slices, race]) assert.doesNotMatch(chart.svg, /NaN|undefined/);

@@ -1,15 +1,16 @@
 import assert from "node:assert/strict";
-import { defineSuite, htmlReport, listRuns, readRun, runSuite, Store } from "../../lib/mod.ts";
+import { compareRuns, defineSuite, htmlReport, listRuns, readRun, runSuite, Store } from "../../lib/mod.ts";
 import { runReport } from "../../lib/report/run.ts";
 import { toTerminal } from "../../lib/report/terminal.ts";
+import { scene } from "../calibrate/scene.ts";
+import { near } from "../support/close.ts";
 import { EDITED, failing, trustedSuite } from "../support/gate.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
 import { okCases, project } from "../support/project.ts";
+import { plain } from "../support/values.ts";
 
 const shown = (run) => toTerminal(runReport(run));
-const plain = (value) => JSON.parse(JSON.stringify(value));
 const inCode = (system, keys) => defineSuite({ name: "s", system, cases: okCases(10), ...keys });
-const near = (actual, expected) => assert(Math.abs(actual - expected) < 1e-3, `${actual}, not ${expected}`);
 
 Deno.test("a run needs no baseline, and gives each score with its interval and the failures with their reasons", async () => {
   const scores = { size: { function: (output) => output.length, better: "lower" } };
@@ -22,8 +23,7 @@ Deno.test("a run needs no baseline, and gives each score with its interval and t
     2.6,
   ]);
   // 2.6 ± 2.2622 × 1.2649 / √10, with Student's t for 9 degrees of freedom from tables.
-  near(run.scores.size.interval[0], 1.695);
-  near(run.scores.size.interval[1], 3.505);
+  near(run.scores.size.interval, [1.695, 3.505], 1e-3);
   assert.match(
     shown(run),
     /8 passed and 2 failed[^]*pass rate +80.0% \[[^]*Failures\n +c3.*\n +reason +is "wrong"[^]*output +wrong/,
@@ -141,4 +141,16 @@ Deno.test("the history opens any run with its figures, a baseline's too", async 
   } finally {
     store.close();
   }
+});
+
+Deno.test("a run and a comparison of runs give a judge's score the same interval", async () => {
+  await using it = scene({ cases: 20 });
+  const twoRuns = async () => [await runSuite(it.suite), await runSuite(it.suite)];
+  await assert.rejects(async () => compareRuns(await twoRuns()), /no check, score or trusted judge/);
+  await it.trust();
+  const runs = await twoRuns();
+  const [{ scores }] = compareRuns(runs).variants;
+  assert.deepEqual(scores.judge, runs[0].scores.judge);
+  // scipy.stats.binomtest(20, 20).proportion_ci(method="wilson"), SciPy 1.17.1
+  near(scores.judge.interval, [0.8388748, 1]);
 });

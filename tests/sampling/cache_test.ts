@@ -7,6 +7,7 @@ import { withStore } from "../../lib/store/store.ts";
 import { completion } from "../support/endpoint.ts";
 import { EDITED, failing, trustedSuite } from "../support/gate.ts";
 import { okCases } from "../support/project.ts";
+import { plain } from "../support/values.ts";
 
 /** Each input has its own draws, so the order in which calls arrive changes no answer. */
 const coin = (seed) => {
@@ -133,7 +134,7 @@ Deno.test("the history gives a run back whole, whatever the model said", async (
     "regression",
     0,
   ]]);
-  assert.deepEqual(readRun(store, runs[1].run_id), JSON.parse(JSON.stringify(result)));
+  assert.deepEqual(readRun(store, runs[1].run_id), plain(result));
   store.close();
 });
 

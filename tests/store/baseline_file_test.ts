@@ -3,12 +3,11 @@ import * as fc from "fast-check";
 import { seededRandom } from "../../lib/stats/random.ts";
 import { readBaseline, writeBaseline } from "../../lib/store/baseline.ts";
 import { baselineFiles } from "../../lib/store/baseline_file.ts";
-import { git } from "../../lib/util/git.ts";
 import { project } from "../support/project.ts";
+import { plain } from "../support/values.ts";
 
 const identity = { model: null, answered: [], params: {}, rung: null, judge: null, judge_answered: [] };
 const ids = (count) => Array.from({ length: count }, (_, index) => `c${index}`);
-const plain = (value) => JSON.parse(JSON.stringify(value));
 
 /** `sample(id, run)` gives what a sample has besides its output "ok". */
 function baselineOf(caseIds, sample = () => ({}), runs = 3) {
@@ -65,19 +64,19 @@ Deno.test("recorded again, only the cases whose answers changed get a new line",
 Deno.test("two branches that each add a case merge in git, also with neighbouring ids in a small suite", async () => {
   using files = project();
   const file = files.path("b.jsonl");
-  const run = (...args) => git(files.folder, ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args]);
+
   const commit = async (caseIds, seed) => {
     writeBaseline(file, baselineOf(caseIds, noisy(seed)));
-    await run("add", ".");
-    await run("commit", "-m", "Record");
+    await files.git("add", ".");
+    await files.git("commit", "-m", "Record");
   };
-  await run("init", "-b", "main");
+  await files.git("init", "-b", "main");
   await commit(ids(3), 1);
-  await run("checkout", "-b", "other");
+  await files.git("checkout", "-b", "other");
   await commit([...ids(3), "c3"], 2);
-  await run("checkout", "main");
+  await files.git("checkout", "main");
   await commit([...ids(3), "c4"], 3);
-  await run("merge", "other", "-m", "Merge");
+  await files.git("merge", "other", "-m", "Merge");
   assert.deepEqual(readBaseline(file).cases.map(({ id }) => id), ids(5));
 });
 

@@ -4,6 +4,7 @@ import { seededRandom } from "../../lib/stats/random.ts";
 import { loadRun, saveRun } from "../../lib/store/history.ts";
 import { Store } from "../../lib/store/store.ts";
 import { okCases, project } from "../support/project.ts";
+import { plain } from "../support/values.ts";
 
 Deno.test("two hundred gates with the same outputs add only their figures to the store", async () => {
   using files = project();
@@ -25,7 +26,7 @@ Deno.test("two hundred gates with the same outputs add only their figures to the
   const sizeAfter = (count) => {
     const store = new Store(files.folder);
     const saved = Array.from({ length: count }, () => saveRun(store, timedAgain())).at(-1);
-    assert.deepEqual(loadRun(store, saved.run_id), JSON.parse(JSON.stringify(saved)));
+    assert.deepEqual(loadRun(store, saved.run_id), plain(saved));
     store.close();
     return Deno.statSync(store.file).size;
   };

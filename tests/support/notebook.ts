@@ -4,12 +4,11 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { install } from "../../lib/workbench/jupyter/install.ts";
-import { errorbar, project, REPOSITORY } from "./project.ts";
+import { errorbar, ownFile, project, REPOSITORY } from "./project.ts";
 
 export const SHIPPED = globSync("notebooks/*.ipynb", { cwd: REPOSITORY }).sort();
 
-export const shipped = (name) =>
-  JSON.parse(Deno.readTextFileSync(join(REPOSITORY, SHIPPED.find((file) => file.includes(name)))));
+export const shipped = (name) => JSON.parse(ownFile(SHIPPED.find((file) => file.includes(name))));
 export const codeCells = (notebook) => notebook.cells.filter((cell) => cell.cell_type === "code");
 export const joined = (text) => [text ?? ""].flat().join("");
 export const sourcesOf = (notebook) => codeCells(notebook).map(({ source }) => joined(source));
@@ -26,7 +25,7 @@ export function withFirstCell(name, constants) {
 
 /** A project with these notebooks, in which "errorbar" is this checkout. `texts` are a notebook's outputs by cell. */
 export function workspace(notebooks) {
-  const { imports } = JSON.parse(Deno.readTextFileSync(join(REPOSITORY, "deno.json")));
+  const { imports } = JSON.parse(ownFile("deno.json"));
   const home = project({
     "deno.json": { lock: false, imports: { ...imports, errorbar: join(REPOSITORY, "lib/mod.ts") } },
   });

@@ -1,8 +1,22 @@
 // A user's project in a temporary folder, and the errorbar command run in it.
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { git } from "../../lib/util/git.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
+
+/** The text of one of errorbar's own files. */
+export const ownFile = (name) => Deno.readTextFileSync(join(REPOSITORY, name));
+
+/** The arguments that make Deno run one of errorbar's own scripts. */
+export const denoRun = (
+  script,
+  ...args
+) => ["run", "-A", "--config", join(REPOSITORY, "deno.json"), join(REPOSITORY, script), ...args];
+
+const GIT_SETTINGS = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((
+  one,
+) => ["-c", one]);
 
 /** Nothing listens on the discard port, so a test that forgets its mock reaches no provider. */
 const ENV = {
@@ -22,7 +36,7 @@ export function decoded({ code, ...streams }) {
 /** Starts the command. `finished` gives `{ code, stdout, stderr, output }`. */
 export function startErrorbar(args, { cwd = REPOSITORY, env = {} } = {}) {
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "--config", join(REPOSITORY, "deno.json"), join(REPOSITORY, "ci/main.ts"), ...args],
+    args: denoRun("ci/main.ts", ...args),
     cwd,
     env: { ...ENV, INIT_CWD: cwd, GITHUB_ACTIONS: "", ...env },
     stdin: "null",
@@ -52,6 +66,7 @@ export function project(files = {}) {
     write,
     read: (name) => Deno.readTextFileSync(path(name)),
     run: (args, env) => errorbar(args, { cwd: folder, env }),
+    git: (...args) => git(folder, [...GIT_SETTINGS, ...args]),
     [Symbol.dispose]: () => Deno.removeSync(folder, { recursive: true }),
   };
 }
@@ -62,3 +77,12 @@ export const okCases = (count, more = () => ({})) =>
     { length: count },
     (_, index) => ({ id: `c${index}`, input: `q${index}`, expected: "ok", ...more(index) }),
   );
+
+/** The number of one of `okCases`. */
+export const numberOf = ({ id }) => Number(id.slice(1));
+
+/** The number of the one of `okCases` whose input a prompt holds. */
+export const numberIn = (text) => Number(/q(\d+)/.exec(text)[1]);
+
+/** A system that fails the first so many of `okCases`. */
+export const failingFirst = (count) => (testCase) => numberOf(testCase) < count ? "no" : "ok";

@@ -2,13 +2,6 @@
 import { contendersOf, designOf, leaderOf, race } from "../../lib/compare/variants/race.ts";
 import { mean } from "../../lib/stats/moments.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
-import { dataRows } from "./shared_data.ts";
-
-/** Each CRUXEval system's pass rate on each of its 800 cases. */
-export function cruxevalRates() {
-  const rows = dataRows("cruxeval/passes.jsonl").sort((a, b) => a.case_id.localeCompare(b.case_id));
-  return [...Map.groupBy(rows, (row) => row.system).values()].map((own) => own.map((row) => mean(row.passed)));
-}
 
 /** Some random systems on a random suite of their cases. */
 export function drawSuite(systems, { variants, cases }, random) {

@@ -2,10 +2,10 @@
 // `performance.now` of the whole process, so nothing else may run beside it.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { completion } from "./endpoint.ts";
+import { gaussian } from "./simulation.ts";
 
 /** Latencies whose logarithms are normal. */
-export const logNormal = (median, sigma, random) => () =>
-  median * Math.exp(sigma * Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random()));
+export const logNormal = (median, sigma, random) => () => median * Math.exp(sigma * gaussian(random));
 
 /**
  * Answers each call with `reply(last message's text, body)` after `latency(body)` milliseconds of work. It works on

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { grade } from "../scorers/checks/support.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
+import { withEnv } from "../support/processes.ts";
 import { project } from "../support/project.ts";
-import { draw, factsOf, suiteOf, withEnv } from "./support.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
 import { conversationOf } from "../../lib/core/conversation.ts";
 
 const calling = (...calls) =>

@@ -5,10 +5,9 @@ import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { exists } from "../../lib/util/files.ts";
 import { Child } from "../../lib/systems/code/children.ts";
+import { isRunning, posixTest, until, withEnv } from "../support/processes.ts";
 import { project } from "../support/project.ts";
-import { draw, isRunning, suiteOf, until, withEnv } from "./support.ts";
-
-const test = (name, fn) => Deno.test({ name, fn, ignore: Deno.build.os === "windows" });
+import { draw, suiteOf } from "./support.ts";
 
 async function run(script, system = {}, { suite, ...options } = {}) {
   using files = project({ "app.sh": script });
@@ -25,7 +24,7 @@ const HANG = "sleep 600 & echo $$ $! >> pids; echo waiting for the index >&2; wa
 const serving = (body) => `while read -r line; do n=\${line#*:}; n=\${n%%,*}; ${body}; done`;
 const answer = (output) => `echo "{\\"request\\": $n, \\"output\\": \\"${output}\\"}"`;
 
-test("a command gets the case without its expectations, and what it prints is the output", async () => {
+posixTest("a command gets the case without its expectations, and what it prints is the output", async () => {
   const question = { id: "a", tags: ["t"], input: "é $(date) `id` {{ x }}\n", own: 1 };
   const cases = [{ ...question, expected: "x", expected_behavior: "y", checks: ["json"] }];
   assert.deepEqual(JSON.parse((await run("cat", {}, { suite: { cases } })).first.output), question);
@@ -33,14 +32,14 @@ test("a command gets the case without its expectations, and what it prints is th
   assert.deepEqual(all.map((sample) => sample.output), [" 0", " 1"]);
 });
 
-test("a command that does not read a large case still answers", async () => {
+posixTest("a command that does not read a large case still answers", async () => {
   assert.equal(
     (await run("echo ok", {}, { suite: { cases: [{ id: "a", input: "x".repeat(1e6) }] } })).first.output,
     "ok",
   );
 });
 
-test("an answer object is told from a system's own JSON, and never by a guess", async () => {
+posixTest("an answer object is told from a system's own JSON, and never by a guess", async () => {
   const outputOf = async (value, reply) => (await run(printing(value), { reply })).first.output;
   for (const own of [{ status: "ok" }, [{ output: "x" }], "quoted"]) {
     assert.equal(await outputOf(own), JSON.stringify(own));
@@ -60,7 +59,7 @@ test("an answer object is told from a system's own JSON, and never by a guess", 
   assert.match((await run("echo plain", { reply: "answer" })).errors[0], /the reply is not JSON: plain/);
 });
 
-test("a crash is retried, never graded, and reported with the end of stderr less its secrets", async () => {
+posixTest("a crash is retried, never graded, and reported with the end of stderr less its secrets", async () => {
   const secret = `sk-${"s3cr3t".repeat(200)}`;
   const script = 'echo $$ >> pids; echo half; seq 9999 >&2; echo "bad key $APP_TOKEN" >&2; exit 3';
   const { first, errors, pids } = await withEnv({ APP_TOKEN: secret }, () => run(script));
@@ -70,7 +69,7 @@ test("a crash is retried, never graded, and reported with the end of stderr less
   assert.equal(sampler.stopped.message, "cannot start no-such-program: there is no such program");
 });
 
-test("a command that hangs is killed with its children", async () => {
+posixTest("a command that hangs is killed with its children", async () => {
   for (const persistent of [false, true]) {
     const { errors, pids } = await run(HANG, { timeout: 0.3, persistent });
     assert.match(errors[0], /no answer within 0.3 s\. It said: waiting for the index/);
@@ -78,19 +77,19 @@ test("a command that hangs is killed with its children", async () => {
   }
 });
 
-test("what a command leaves running neither holds up its answer nor lives on", async () => {
+posixTest("what a command leaves running neither holds up its answer nor lives on", async () => {
   const { first, pids } = await run("sleep 600 & echo $! > pids; echo ok");
   assert.equal(first.output, "ok");
   await until(() => !isRunning(pids[0]));
 });
 
-test("output without end is cut off", async () => {
+posixTest("output without end is cut off", async () => {
   for (const persistent of [false, true]) {
     assert.match((await run("cat /dev/zero", { persistent })).errors[0], /over the limit/);
   }
 });
 
-test("no child that has its case outlives errorbar, however soon that is interrupted or killed", async () => {
+posixTest("no child that has its case outlives errorbar, however soon that is interrupted or killed", async () => {
   await Promise.all(["INT", "KILL"].flatMap((signal) =>
     [false, true].map(async (persistent) => {
       const suite = { name: "s", system: { command: ["sh", "app.sh"], persistent }, cases: [{ id: "a", input: "q" }] };
@@ -104,7 +103,7 @@ test("no child that has its case outlives errorbar, however soon that is interru
   ));
 });
 
-test("a child is given nothing while its input is held, and then all of it in order", async () => {
+posixTest("a child is given nothing while its input is held, and then all of it in order", async () => {
   const child = new Child(spawn("cat", { detached: true }));
   const { promise, resolve } = Promise.withResolvers();
   child.holdInput(promise);
@@ -115,7 +114,7 @@ test("a child is given nothing while its input is held, and then all of it in or
   assert.deepEqual([await printed, (await child.ended).code], ["ab", 0]);
 });
 
-test("one persistent process answers every sample, and its logs are not taken for answers", async () => {
+posixTest("one persistent process answers every sample, and its logs are not taken for answers", async () => {
   const script = `echo $$ >> pids; ${
     serving(`echo loading; echo '{"level": "info"}'; ${answer("$n")}`)
   }; echo bye >> pids`;
@@ -124,7 +123,7 @@ test("one persistent process answers every sample, and its logs are not taken fo
   assert.deepEqual(pids.slice(1), ["bye"]);
 });
 
-test("waiting in line does not count towards the time limit", async () => {
+posixTest("waiting in line does not count towards the time limit", async () => {
   const { errors, pids } = await run(`echo $$ >> pids; ${serving(`sleep 0.04; ${answer("ok")}`)}`, {
     persistent: true,
     timeout: 1,
@@ -135,7 +134,7 @@ test("waiting in line does not count towards the time limit", async () => {
   assert.deepEqual([errors, pids.length], [[], 1]);
 });
 
-test("a process that asks for more at once may answer in any order", async () => {
+posixTest("a process that asks for more at once may answer in any order", async () => {
   const script = `echo '{"ready": true, "concurrency": 2}'; read a; read b; n=2; ${answer("second")}; n=1; ${
     answer("first")
   }`;
@@ -143,7 +142,7 @@ test("a process that asks for more at once may answer in any order", async () =>
   assert.deepEqual(all.map((sample) => sample.output), ["first", "second"]);
 });
 
-test("a persistent process that dies is started again, and one that errs is asked again", async () => {
+posixTest("a persistent process that dies is started again, and one that errs is asked again", async () => {
   const script = `echo $$ >> pids; ${
     serving(
       `[ $n = 2 ] && exit 1; if [ $n = 3 ]; then echo '{"request": 3, "error": "busy"}'; else ${answer("ok")}; fi`,
@@ -159,7 +158,7 @@ test("a persistent process that dies is started again, and one that errs is aske
   );
 });
 
-test("a persistent process calls tools on the ladder, and is stopped at the step limit", async () => {
+posixTest("a persistent process calls tools on the ladder, and is stopped at the step limit", async () => {
   const ask = `echo "{\\"request\\": $n, \\"tool\\": \\"look\\", \\"arguments\\": {\\"id\\": 7}}"; read -r got`;
   const suite = {
     tools: [{ name: "look", mock: [{ error: "429" }, { result: 5 }] }],

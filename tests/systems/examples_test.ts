@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { baselinePath, loadSuite, readBaseline, runGate } from "../../lib/mod.ts";
 import { updateBaseline } from "../../lib/gate/baseline/record.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
+import { withEnv } from "../support/processes.ts";
 import { project, REPOSITORY } from "../support/project.ts";
-import { draw, withEnv } from "./support.ts";
+import { draw } from "./support.ts";
 
 const hasPython = await new Deno.Command("sh", { args: ["-c", "command -v python3"] }).output()
   .then(({ success }) => success, () => false);

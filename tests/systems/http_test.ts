@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { mockEndpoint } from "../support/endpoint.ts";
+import { mockEndpoint, serve } from "../support/endpoint.ts";
+import { withEnv } from "../support/processes.ts";
 import { project } from "../support/project.ts";
-import { draw, factsOf, suiteOf, withEnv } from "./support.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
 
 const call = (mock, system, suite) => draw(suiteOf({ system: { url: mock.url, ...system }, ...suite }));
 
@@ -42,11 +43,8 @@ Deno.test("the body is filled in field by field, and paths pick the answer from 
 });
 
 Deno.test("GET sends the body's fields as the query", async () => {
-  await using server = Deno.serve(
-    { hostname: "127.0.0.1", port: 0, onListen() {} },
-    ({ url }) => new Response(new URL(url).search),
-  );
-  const system = { url: `http://127.0.0.1:${server.addr.port}/?v=1`, method: "GET", body: { q: "{{ input }}" } };
+  await using server = serve(({ url }) => new Response(new URL(url).search));
+  const system = { url: `${server.url}/?v=1`, method: "GET", body: { q: "{{ input }}" } };
   assert.equal(
     (await draw(suiteOf({ system, cases: [{ id: "a", input: "a&b=c" }] }))).first.output,
     "?v=1&q=a%26b%3Dc",
@@ -69,9 +67,9 @@ Deno.test("headers come from the environment, and a credential reaches no sample
   assert.deepEqual((await under({}, () => call(mock, system))).errors, ["HTTP 401: [secret] for acme-corporation"]);
   assert.deepEqual((await under({ APP_LOGIN: undefined }, () => call(mock, system))).errors, ["APP_LOGIN is not set"]);
 
-  const shelf = async (changes) => (await under(changes, () => factsOf(suiteOf({ system })))).endpoint;
-  assert.equal(await shelf({}), await shelf({ APP_LOGIN: "rotated" }));
-  assert.notEqual(await shelf({}), await shelf({ APP_TENANT: "other" }));
+  const namespace = async (changes) => (await under(changes, () => factsOf(suiteOf({ system })))).endpoint;
+  assert.equal(await namespace({}), await namespace({ APP_LOGIN: "rotated" }));
+  assert.notEqual(await namespace({}), await namespace({ APP_TENANT: "other" }));
 });
 
 Deno.test("errors are retried or not by their status, and none is graded", async () => {

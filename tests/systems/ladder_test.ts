@@ -3,8 +3,9 @@ import * as fc from "fast-check";
 import { digest } from "../../lib/util/hash.ts";
 import { recordBaseline, runGate } from "../../lib/mod.ts";
 import { replayed, scripted } from "../../lib/systems/agent/responders.ts";
+import { posixTest, withEnv } from "../support/processes.ts";
 import { project } from "../support/project.ts";
-import { draw, factsOf, suiteOf, withEnv } from "./support.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
 
 /** An agent that makes up to `attempts` calls. */
 const paying = (attempts, args = { sum: 5 }) => async (_case, { callTool }) => {
@@ -62,7 +63,7 @@ Deno.test("live tools record what replay then serves, without secrets", async ()
   await assert.rejects(draw(suiteWith("another question"), { rung: "replay" }), /has no trace of these cases/);
 });
 
-Deno.test({ name: "a live tool may be a command", ignore: Deno.build.os === "windows" }, async () => {
+posixTest("a live tool may be a command", async () => {
   using files = project();
   const callsWith = async (run) => {
     const suite = suiteOf({

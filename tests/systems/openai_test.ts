@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { digest } from "../../lib/util/hash.ts";
 import { modelSystem } from "../../lib/systems/model.ts";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
+import { withEnv } from "../support/processes.ts";
 import { dataRows, dataTest } from "../support/shared_data.ts";
-import { draw, factsOf, suiteOf, withEnv } from "./support.ts";
+import { plain } from "../support/values.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
 import { pricer } from "../../lib/systems/price.ts";
 
 /** One call's answer without its latency, or the error that it threw. */
@@ -12,7 +14,7 @@ async function ask(mock, { api, ...endpoint } = {}) {
   const system = modelSystem({ model: "mock", base_url: mock.url, ...endpoint }, options);
   const attempt = { request: system.request({}), sample: 0, signal: new AbortController().signal };
   const answer = await system.answer({}, attempt).catch((error) => error);
-  return answer instanceof Error ? answer : JSON.parse(JSON.stringify({ ...answer, latency_ms: undefined }));
+  return answer instanceof Error ? answer : plain({ ...answer, latency_ms: undefined });
 }
 
 const tooLong = (prompt, cap) =>
@@ -51,6 +53,7 @@ Deno.test("what a provider answers is read without its reasoning", async () => {
       [failing(400, { code: "content_filter", message: "x" }), "", "content_filter"],
       [failing(400, { code: "invalid_prompt", message: "your prompt was flagged as unsafe" }), "", "content_filter"],
       [{ choices: [{ finish_reason: "content_filter: PROHIBITED_CONTENT" }] }, "", "content_filter"],
+      [{ choices: [{ finish_reason: "RECITATION" }] }, "", "content_filter"],
       [failing(400, { code: "400", message: "litellm.ContextWindowExceededError: x" }), "", "context_overflow"],
       [
         failing(400, { message: "Provider returned error", metadata: { raw: "prompt is too long" } }),

@@ -1,15 +1,15 @@
 // The manual's recipes, each sent to a loopback server in its provider's place.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { parse } from "yaml";
 import { completion, mockEndpoint } from "../support/endpoint.ts";
-import { okCases, project, REPOSITORY } from "../support/project.ts";
-import { draw, factsOf, suiteOf, withEnv } from "./support.ts";
+import { withEnv } from "../support/processes.ts";
+import { okCases, ownFile, project } from "../support/project.ts";
+import { KEY } from "../support/values.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
 
-const KEY = "planted7f3a9c1e5b2d8046";
 const BEARER = { authorization: `Bearer ${KEY}` };
 
 /** The path and credentials that each provider documents, and the variable that the recipe reads. */
@@ -33,7 +33,7 @@ function echo(seen) {
 }
 
 Deno.test("each recipe reaches its provider's path, with its own key and no other", async () => {
-  const page = readFileSync(`${REPOSITORY}/docs/providers.md`, "utf8");
+  const page = ownFile("docs/providers.md");
   const recipes = [...page.matchAll(/^### (.+)\n[^#`]*(?:`[^`]+`[^#`]*)*```yaml\n([^`]+)```/gm)];
   assert.deepEqual(recipes.map(([, name]) => name), Object.keys(PROVIDERS));
   const seen = [];

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { pythonFor } from "../../lib/util/user_code/channels.ts";
+import { isRunning, until } from "../support/processes.ts";
 import { okCases, project } from "../support/project.ts";
-import { draw, isRunning, suiteOf, until } from "./support.ts";
+import { draw, suiteOf } from "./support.ts";
 
 const drawIn = (files, module, { system, ...keys } = {}, options = {}) =>
   draw(suiteOf({ system: { module, ...system }, ...keys }, files.folder), options);

@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { readReply, toAnswer } from "../../lib/systems/code/reply.ts";
+import { plain } from "../support/values.ts";
 import { draw, suiteOf } from "./support.ts";
 
 const user = (content) => ({ role: "user", content });
@@ -41,7 +42,7 @@ Deno.test("tool calls count however the system reports them", () => {
 });
 
 Deno.test("a call keeps its result or error, and is parallel only to those of its own reply", () => {
-  const callsOf = (...messages) => JSON.parse(JSON.stringify(toAnswer({ output: "ok", messages }).tool_calls));
+  const callsOf = (...messages) => plain(toAnswer({ output: "ok", messages }).tool_calls);
   const part = (type, toolCallId, output) => ({ type, toolCallId, toolName: toolCallId, output });
   assert.deepEqual(
     callsOf({ role: "assistant", content: [part("tool-call", "a"), part("tool-call", "b")] }, {
@@ -91,7 +92,7 @@ Deno.test("a system's own work begins after the input, however it gives that bac
       user("reworded"),
     ]]
   ) {
-    const state = JSON.parse(JSON.stringify({ output: "ok", messages: [...before, ...own], tool_calls: [] }));
+    const state = plain({ output: "ok", messages: [...before, ...own], tool_calls: [] });
     assert.deepEqual(called(toAnswer(state, input)), ["refund"]);
   }
   assert.equal(toAnswer({ messages: [says("Let me look.", "find"), says("")] }).output, "");

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { recordBaseline, runGate } from "../../lib/mod.ts";
 import { jsonWithoutSecrets, redactor } from "../../lib/util/secrets.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
+import { withEnv } from "../support/processes.ts";
 import { okCases, project } from "../support/project.ts";
-import { draw, factsOf, suiteOf, withEnv } from "./support.ts";
-
-const KEY = "planted7f3a9c1e5b2d8046";
+import { KEY } from "../support/values.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
 
 Deno.test("a credential in a service's URL is blanked where an error quotes the URL", async () => {
   await using mock = mockEndpoint(() => new Response("ok"));

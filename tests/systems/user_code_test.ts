@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { loadSuite, recordBaseline, runGate } from "../../lib/mod.ts";
 import { buildSuite } from "../../lib/suite/suite.ts";
+import { withEnv } from "../support/processes.ts";
 import { okCases, project } from "../support/project.ts";
-import { draw, factsOf, suiteOf, withEnv } from "./support.ts";
+import { draw, factsOf, suiteOf } from "./support.ts";
 
 const app = () => ({
   "app.ts": 'export { answer as default } from "./lib/answer.ts";',

@@ -3,16 +3,11 @@ import * as fc from "fast-check";
 import { calibrate, charts, listRuns, runGate, Store } from "../../lib/mod.ts";
 import { shortened, widthOf } from "../../lib/report/charts/text.ts";
 import { browserTest } from "../support/browser.ts";
+import { textsOf } from "../support/markup.ts";
 import { project } from "../support/project.ts";
 import { world } from "./world.ts";
 
 const HOSTILE = `<script>alert(1)</script> & "$x$" \u0000\ud800 ]]> ${"long ".repeat(40)}`;
-
-const textsOf = (chart) =>
-  Array.from(
-    chart.svg.matchAll(/>([^<]+)<\/(?:text|tspan)>/g),
-    ([, text]) => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code)),
-  );
 
 function assertShows(chart, ...wanted) {
   for (const text of wanted) {

@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parseHTML } from "linkedom";
 import * as engine from "../../lib/gate/gate.ts";
 import * as errorbar from "../../lib/mod.ts";
 import { sanitize } from "../../lib/util/untrusted_text.ts";
 import { html } from "../../lib/report/html/template.ts";
 import { reportHtml } from "../../lib/report/html/report.ts";
+import { bodyOf } from "../support/markup.ts";
 import { okCases, project, REPOSITORY } from "../support/project.ts";
 import { displayed, world } from "./world.ts";
 import { worded } from "../../lib/report/findings/mod.ts";
-
-const bodyOf = (markup) => parseHTML(`<html><body>${markup}</body></html>`).document.body;
 
 Deno.test("any text stays text, in an element and in an attribute", () => {
   fc.assert(

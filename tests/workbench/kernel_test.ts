@@ -6,6 +6,7 @@ import { baselinePath, writeBaseline } from "../../lib/store/baseline.ts";
 import { loadSuite } from "../../lib/suite/load.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
 import { kernelIn, shownBy, sourcesOf, workspace } from "../support/notebook.ts";
+import { isRunning, until } from "../support/processes.ts";
 import { okCases } from "../support/project.ts";
 
 const OPEN = `import { advise, openBaseline, openSql, runGate } from "errorbar";
@@ -14,15 +15,6 @@ const GATE = `const result = await runGate(suite, baseline, { store, concurrency
 const DECIDE = `await advise.merge(result);`;
 
 const statuses = (cells) => cells.map(({ status }) => status);
-
-function isRunning(pid) {
-  try {
-    Deno.kill(pid, "SIGCONT");
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 Deno.test("a cell works on the files as they are or refuses, and nothing runs on after an error or Stop", async (t) => {
   const answer = (prompt) => prompt.startsWith("Badly") ? "wrong" : "ok";
@@ -42,7 +34,7 @@ Deno.test("a cell works on the files as they are or refuses, and nothing runs on
   /** Runs cells, and presses Stop once the first has said that it started. */
   async function stopped(first, ...others) {
     const cells = kernel.runAll([`await Deno.writeTextFile("started", ""); ${first}`, ...others]);
-    while (!await Deno.remove(home.path("notebooks/started")).then(() => true, () => false)) await setTimeout(20);
+    await until(() => Deno.remove(home.path("notebooks/started")).then(() => true, () => false));
     kernel.stop();
     return await cells;
   }
@@ -117,7 +109,6 @@ Deno.test("a cell works on the files as they are or refuses, and nothing runs on
 
   await t.step("the kernel ends with its Jupyter", async () => {
     await session.disposeAsync();
-    for (let tries = 0; tries < 200 && isRunning(Number(pid)); tries++) await setTimeout(50);
-    assert.ok(!isRunning(Number(pid)));
+    await until(() => !isRunning(Number(pid)));
   });
 });

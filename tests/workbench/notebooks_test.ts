@@ -16,7 +16,7 @@ import {
   withFirstCell,
   workspace,
 } from "../support/notebook.ts";
-import { errorbar, REPOSITORY } from "../support/project.ts";
+import { errorbar, ownFile, REPOSITORY } from "../support/project.ts";
 import { dataPath, dataTest, figures } from "../support/shared_data.ts";
 
 Deno.test("the notebooks are committed with their outputs, and name files in their first cell alone", () => {
@@ -44,7 +44,7 @@ Deno.test("the notebooks type-check, run with no key, change no committed file, 
 
   const { code, output } = await home.execute("--check", "--html", home.path("pages"));
   assert.equal(code, 0, output);
-  for (const file of committed) assert.equal(home.read(file), Deno.readTextFileSync(join(REPOSITORY, file)), file);
+  for (const file of committed) assert.equal(home.read(file), ownFile(file), file);
   assert.equal(globSync("*.html", { cwd: home.path("pages") }).length, 8);
   assert.match(home.read("pages/2_noise.html"), /<img [^>]*data:image\/svg\+xml/);
 

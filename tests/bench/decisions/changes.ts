@@ -1,18 +1,10 @@
 // Real changes against the default baseline: pairs of real systems on random suites of their cases.
 import { mean } from "../../../lib/stats/moments.ts";
 import { dataRows } from "../../support/shared_data.ts";
+import { cruxeval, pick } from "../../support/simulation.ts";
 import { slipped } from "./world.ts";
 
 export const DEFAULT_RUNS = 3;
-
-/** Each system's pass rate on each case, in order of case. */
-export function cruxeval() {
-  const rows = dataRows("cruxeval/passes.jsonl").sort((a, b) => a.case_id.localeCompare(b.case_id));
-  const bySystem = Map.groupBy(rows, (row) => row.system);
-  return new Map([...bySystem].map(([system, rows]) => [system, rows.map((row) => mean(row.passed))]));
-}
-
-export const pick = (items, random) => items[Math.floor(random() * items.length)];
 
 /** The indexes of a random suite of `size` out of `cases`. */
 export function subset(cases, size, random) {

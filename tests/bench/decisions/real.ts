@@ -1,6 +1,7 @@
 // Cells whose pass rates are those of real models on CRUXEval, ten samples a case, on random subsets of its cases.
 import { mean } from "../../../lib/stats/moments.ts";
-import { cruxeval, subset } from "./changes.ts";
+import { cruxeval } from "../../support/simulation.ts";
+import { subset } from "./changes.ts";
 
 const SIZES = [30, 100, 800];
 

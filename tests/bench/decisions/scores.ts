@@ -4,7 +4,8 @@ import { mean } from "../../../lib/stats/moments.ts";
 import { pairedTTest } from "../../support/paired_t.ts";
 import { DEFAULTS, evidence } from "../../compare/evidence.ts";
 import { dataRows } from "../../support/shared_data.ts";
-import { DEFAULT_RUNS, pick } from "./changes.ts";
+import { pick } from "../../support/simulation.ts";
+import { DEFAULT_RUNS } from "./changes.ts";
 
 /** For each criterion and system, the ratings of each prompt's story. */
 function ratings() {

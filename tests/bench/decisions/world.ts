@@ -1,15 +1,12 @@
 // A made-up system with known pass rates, before and after a change.
 import { mean } from "../../../lib/stats/moments.ts";
 import { root } from "../../../lib/stats/search.ts";
+import { gaussian, times } from "../../support/simulation.ts";
 
 /** More than the gate asks of any ordinary case. */
 const SAMPLES = 20;
 
 const shifted = (rate, logits) => rate / (rate + (1 - rate) * Math.exp(-logits));
-
-const gaussian = (random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 /** Ways to give `cases` cases their true pass rates. In `reference`, 70% are solid, 10% hopeless and 20% flaky. */
 export const PROFILES = {

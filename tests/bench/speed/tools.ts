@@ -3,17 +3,14 @@
 import { join } from "node:path";
 import { defineSuite, recordBaseline, writeBaseline } from "../../../lib/mod.ts";
 import { exists } from "../../../lib/util/files.ts";
-import { REPOSITORY } from "../../support/project.ts";
+import { denoRun, REPOSITORY } from "../../support/project.ts";
 import { ANSWER, CONCURRENCY, inputs, MODEL, NEEDLE, PATTERN, PROMPT, SCHEMA } from "./workload.ts";
 
 const PEERS = Deno.env.get("ERRORBAR_PEERS") ?? join(REPOSITORY, ".errorbar/peers");
 const PROMPTFOO = "promptfoo@0.126.0";
 const INSPECT = "inspect-ai==0.3.299";
 
-export const deno = (
-  script,
-  ...args
-) => [Deno.execPath(), "run", "-A", "--config", join(REPOSITORY, "deno.json"), join(REPOSITORY, script), ...args];
+export const deno = (script, ...args) => [Deno.execPath(), ...denoRun(script, ...args)];
 
 /** A command as deno.json's task starts it. */
 function task(name, ...args) {

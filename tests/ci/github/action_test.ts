@@ -1,43 +1,44 @@
 import assert from "node:assert/strict";
-import { git } from "../../../lib/util/git.ts";
 import { BASELINE, putOnMain, repository } from "../../gate/base_ref/repository.ts";
+import { posixTest } from "../../support/processes.ts";
 import { project } from "../../support/project.ts";
 import { runAction } from "./job.ts";
 import { mockGitHub, pullEvent } from "./mock.ts";
 
-const test = (name, fn) => Deno.test({ name, fn, ignore: Deno.build.os === "windows" });
-
 /** A clone of one commit, as a job has it. */
 async function checkOut(origin, branch) {
   const clone = project();
-  await git(clone.folder, ["clone", "--quiet", "--depth=1", "--branch", branch, `file://${origin.folder}`, "."]);
+  await clone.git("clone", "--quiet", "--depth=1", "--branch", branch, `file://${origin.folder}`, ".");
   return clone;
 }
 
-test("a pull request that re-records its break is red, keeps its store, and loses an earlier acceptance", async () => {
-  await using github = mockGitHub();
-  using origin = await repository(), artifacts = project();
-  origin.breaks("c0");
-  await origin.record();
-  await origin.commit();
-  await origin.git("switch", "--quiet", "--create", "merge", "main");
-  await origin.git("merge", "--quiet", "--no-ff", "--no-edit", "change");
-  using clone = await checkOut(origin, "merge");
+posixTest(
+  "a pull request that re-records its break is red, keeps its store, and loses an earlier acceptance",
+  async () => {
+    await using github = mockGitHub();
+    using origin = await repository(), artifacts = project();
+    origin.breaks("c0");
+    await origin.record();
+    await origin.commit();
+    await origin.git("switch", "--quiet", "--create", "merge", "main");
+    await origin.git("merge", "--quiet", "--no-ff", "--no-edit", "change");
+    using clone = await checkOut(origin, "merge");
 
-  const job = await runAction(github, clone.folder, {
-    event: pullEvent({ action: "synchronize", labels: ["errorbar:accept"] }),
-    sha: await origin.git("rev-parse", "HEAD"),
-    artifacts: artifacts.folder,
-  });
-  assert.deepEqual([job.code, job.outputs.verdict, job.outputs["exit-code"]], [1, "regression", "1"], job.log);
-  assert.ok(job.used.includes("actions/cache/save"));
-  assert.deepEqual(github.writes, ["DELETE /issues/7/labels/errorbar:accept", "POST /issues/7/comments"]);
-  assert.match(github.comments[0].body, /REGRESSION[^]*not the baseline in this change/);
-  assert.match(artifacts.read("errorbar-pr/junit.xml"), /<failure/);
-  assert.match(artifacts.read("errorbar-pr/report.html"), /c0/);
-});
+    const job = await runAction(github, clone.folder, {
+      event: pullEvent({ action: "synchronize", labels: ["errorbar:accept"] }),
+      sha: await origin.git("rev-parse", "HEAD"),
+      artifacts: artifacts.folder,
+    });
+    assert.deepEqual([job.code, job.outputs.verdict, job.outputs["exit-code"]], [1, "regression", "1"], job.log);
+    assert.ok(job.used.includes("actions/cache/save"));
+    assert.deepEqual(github.writes, ["DELETE /issues/7/labels/errorbar:accept", "POST /issues/7/comments"]);
+    assert.match(github.comments[0].body, /REGRESSION[^]*not the baseline in this change/);
+    assert.match(artifacts.read("errorbar-pr/junit.xml"), /<failure/);
+    assert.match(artifacts.read("errorbar-pr/report.html"), /c0/);
+  },
+);
 
-test("after a merge that changed the system, a new baseline is proposed with what moved", async () => {
+posixTest("after a merge that changed the system, a new baseline is proposed with what moved", async () => {
   await using github = mockGitHub();
   using origin = await repository();
   origin.breaks("c10");
@@ -53,7 +54,7 @@ test("after a merge that changed the system, a new baseline is proposed with wha
   assert.equal(await origin.git("diff", "--name-only", "main", head), BASELINE);
 });
 
-test("a sharded release counts the look that the last one has only proposed", async () => {
+posixTest("a sharded release counts the look that the last one has only proposed", async () => {
   await using github = mockGitHub();
   using origin = await repository(), artifacts = project();
   await origin.record({ tier: "release" });

@@ -3,12 +3,11 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "yaml";
-import { decoded, project, REPOSITORY } from "../../support/project.ts";
+import { decoded, ownFile, project, REPOSITORY } from "../../support/project.ts";
+import { KEY } from "../../support/values.ts";
 import { jobEnv, TOKEN } from "./mock.ts";
 
-const action = parse(Deno.readTextFileSync(join(REPOSITORY, "action.yml")));
-
-const KEY = "planted7f3a9c1e5b2d8046";
+const action = parse(ownFile("action.yml"));
 
 /** The action's expressions are JavaScript, but for the hyphens in names and for what is unset being empty. */
 function evaluate(expression, context) {

@@ -1,4 +1,5 @@
 // A loopback stand-in for the parts of GitHub's API that errorbar uses, and the environment of a job.
+import { serve } from "../../support/endpoint.ts";
 
 export const TOKEN = "ghs_0123456789abcdef";
 export const BOT = { login: "github-actions[bot]", type: "Bot" };
@@ -16,7 +17,7 @@ export function mockGitHub() {
     longest: 65_536,
   };
   const refuse = (status, message) => Response.json({ message }, { status });
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+  const server = serve(async (request) => {
     const { pathname, searchParams } = new URL(request.url);
     const { method } = request, path = decodeURIComponent(pathname).replace("/repos/team/app", "");
     if (request.headers.get("authorization") !== `Bearer ${TOKEN}`) return refuse(401, "Bad credentials");
@@ -41,10 +42,7 @@ export function mockGitHub() {
     }
     return Response.json(Object.assign(method === "POST" ? list.at(-1) : list[path.split("/").at(-1) - 1], sent));
   });
-  return Object.assign(mock, {
-    url: `http://127.0.0.1:${server.addr.port}`,
-    [Symbol.asyncDispose]: () => server.shutdown(),
-  });
+  return Object.assign(mock, server);
 }
 
 /** Writes a job's event in `files`, and gives its environment. */

@@ -1,19 +1,17 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { parse } from "yaml";
-import { git } from "../../../lib/util/git.ts";
-import { decoded, project, REPOSITORY } from "../../support/project.ts";
+import { decoded, ownFile, project } from "../../support/project.ts";
 import { jobEnv, mockGitHub, pullEvent } from "./mock.ts";
 
 const ACCEPT = "errorbar:accept", MODEL_CHANGE = "errorbar:model-change";
 
 /** A clone with three commits that is its own remote, and the action's first step in it. */
 async function job(github) {
-  const files = project(), run = (...args) => git(files.folder, ["-c", "user.name=a", "-c", "user.email=a@b", ...args]);
-  await run("init", "--quiet");
-  await run("remote", "add", "origin", files.folder);
-  for (const message of "abc") await run("commit", "--allow-empty", "--no-gpg-sign", "-m", message);
-  const commits = (await run("log", "--format=%H")).split("\n");
+  const files = project();
+  await files.git("init", "--quiet");
+  await files.git("remote", "add", "origin", files.folder);
+  for (const message of "abc") await files.git("commit", "--allow-empty", "-m", message);
+  const commits = (await files.git("log", "--format=%H")).split("\n");
   async function prepare(event) {
     const env = { ...jobEnv(github, files, event), GITHUB_SHA: commits[0] };
     const { code, output } = await files.run(["github", "prepare"], env);
@@ -54,7 +52,7 @@ Deno.test("on a fork, an acceptance counts only in the run that adding it starts
 Deno.test("GitLab's job takes the base of either kind of pipeline, and the acceptance of its own commit", {
   ignore: Deno.build.os !== "linux",
 }, async () => {
-  const { script } = parse(Deno.readTextFileSync(join(REPOSITORY, "templates/gitlab-ci.yml"))).errorbar;
+  const { script } = parse(ownFile("templates/gitlab-ci.yml")).errorbar;
   const args = ["-euo", "pipefail", "-c", ["npm() { :; }; git() { :; }; npx() { echo $4 $6; }", ...script].join("\n")];
   const gateWith = async (more) => {
     const env = {

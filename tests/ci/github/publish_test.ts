@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { toJson } from "../../../lib/report/json.ts";
 import { commandsIn, HOSTILE, regression } from "../../report/hostile.ts";
-import { renderedMarkdown } from "../../report/markdown.ts";
+import { renderedMarkdown } from "../../support/markup.ts";
 import { project } from "../../support/project.ts";
 import { BOT, jobEnv, mockGitHub, pullEvent, TOKEN } from "./mock.ts";
 

@@ -6,10 +6,11 @@ import { contendersOf, designOf, leaderOf, race } from "../../../lib/compare/var
 import { selectionBias } from "../../../lib/compare/variants/selection_bias.ts";
 import { mean } from "../../../lib/stats/moments.ts";
 import { seededRandom } from "../../../lib/stats/random.ts";
-import { cruxevalRates, drawSuite, simulateRaces } from "../../support/races.ts";
+import { near } from "../../support/close.ts";
+import { drawSuite, simulateRaces } from "../../support/races.ts";
 import { dataTest } from "../../support/shared_data.ts";
+import { cruxeval } from "../../support/simulation.ts";
 
-const near = (found, wanted, within) => assert(Math.abs(found - wanted) <= within, `${found} is not near ${wanted}`);
 const eachAlone = (cases) => [...Array(cases).keys()];
 
 function finish(tables, design, margin) {
@@ -79,7 +80,7 @@ Deno.test("the winner of equal variants is not flattered, and a clear winner los
 });
 
 dataTest("on real systems a race takes a third of the calls at most, and keeps the best", () => {
-  const systems = cruxevalRates();
+  const systems = [...cruxeval().values()];
   const found = simulateRaces((random) => drawSuite(systems, { variants: 8, cases: 300 }, random), { trials: 100 });
   assert(found.calls < 0.33 && found.bestDropped <= 0.02, JSON.stringify(found));
 });

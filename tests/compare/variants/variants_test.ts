@@ -8,19 +8,18 @@ import { loadSuite } from "../../../lib/suite/load.ts";
 import { defineSuite } from "../../../lib/suite/suite.ts";
 import { variantDefinitions } from "../../../lib/suite/variants.ts";
 import { mockEndpoint } from "../../support/endpoint.ts";
-import { okCases, project } from "../../support/project.ts";
+import { numberIn, okCases, project } from "../../support/project.ts";
 
-const numberOf = (text) => Number(/\d+$/.exec(text)[0]);
 /** A system that fails one case in `every`. */
 const failsOneIn = (every, more = {}) => ({
-  system: { module: ({ input }) => ({ output: numberOf(input) % every === 0 ? "no" : "ok", ...more }) },
+  system: { module: ({ input }) => ({ output: numberIn(input) % every === 0 ? "no" : "ok", ...more }) },
 });
 const suiteOf = (variants, keys) => defineSuite({ name: "demo", cases: okCases(200), variants, ...keys });
 const rowsOf = ({ variants }) => Object.fromEntries(variants.map((row) => [row.name, row]));
 
 Deno.test("a matrix is one file, one command and one screen, and its winner is adopted with no call", async () => {
   await using mock = mockEndpoint((text, { model }) =>
-    numberOf(text) % (model === "large" && text.startsWith("Careful") ? 50 : 2) === 0 ? "no" : "ok"
+    numberIn(text) % (model === "large" && text.startsWith("Careful") ? 50 : 2) === 0 ? "no" : "ok"
   );
   using files = project({
     "cases.jsonl": okCases(150, (index) => ({ holdout: index >= 140 })),
@@ -88,7 +87,7 @@ Deno.test("a cheaper variant stays in the race until it is proven within the mar
 });
 
 Deno.test("a numeric score ranks them in its own direction, in a race and in stored runs", async () => {
-  const saying = (words) => ({ system: { module: ({ input }) => "word ".repeat(words + numberOf(input) % 5) } });
+  const saying = (words) => ({ system: { module: ({ input }) => "word ".repeat(words + numberIn(input) % 5) } });
   const found = await compareVariants(suiteOf({ long: saying(9), short: saying(3) }, {
     cases: okCases(60, () => ({ expected: undefined })),
     scores: { length: { function: (output) => output.length, better: "lower" } },

@@ -1,5 +1,4 @@
 // A git repository with a suite and its baseline on main, in which a test makes a pull request's changes.
-import { git } from "../../../lib/util/git.ts";
 import { baselinePath, loadSuite, recordBaseline, writeBaseline } from "../../../lib/mod.ts";
 import { withGatePlans } from "../../../lib/gate/base_ref/mod.ts";
 import { findSuites } from "../../../lib/suite/find.ts";
@@ -38,10 +37,9 @@ export async function repository(change = () => {}, files = {}) {
     ".gitignore": ".errorbar/\nnode_modules/\n",
     ...files,
   });
-  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
   const tools = {
     ...repo,
-    git: (...args) => git(repo.folder, [...identity, ...args]),
+
     async commit() {
       await tools.git("add", "--all");
       await tools.git("commit", "--quiet", "--allow-empty", "--message", "change");

@@ -10,10 +10,12 @@ import { withStore } from "../../../lib/store/store.ts";
 import { scoreDefinitions } from "../../../lib/suite/scores.ts";
 // Made by make_reference.py, beside it. Its `origin` has the versions of the reference implementations.
 import reference from "../../fixtures/metrics/reference.json" with { type: "json" };
+import { near } from "../../support/close.ts";
+import { serve } from "../../support/endpoint.ts";
 import { project } from "../../support/project.ts";
 import { suiteOf } from "../../systems/support.ts";
 
-const near = (found, wanted) => assert(Math.abs(found - wanted) < 1e-9, `${found} is not ${wanted}`);
+const matches = (found, wanted) => near(found, wanted, 1e-9);
 
 async function graderOf(scores, fields = {}, more = {}) {
   const suite = suiteOf({ system: () => "", scores, cases: [{ id: "a", input: "q", ...fields }], ...more });
@@ -27,14 +29,20 @@ async function measure(metric, fields, answer) {
 
 Deno.test("text metrics agree with SQuAD's script, rouge-score and RapidFuzz", async () => {
   for (const { output, reference: summary, ...values } of [...reference.texts, ...reference.edits]) {
-    for (const name in values) near(await measure({ [name]: { field: "summary" } }, { summary }, output), values[name]);
+    for (const name in values) {
+      matches(await measure({ [name]: { field: "summary" } }, { summary }, output), values[name]);
+    }
   }
 });
 
 Deno.test("edit similarity agrees with another implementation on texts of several blocks", () => {
   const text = fc.string({ unit: fc.constantFrom(..."abc"), maxLength: 130, size: "max" });
   fc.assert(
-    fc.property(text, text, (a, b) => near(editSimilarity(a, b), 1 - distance(a, b) / Math.max(a.length, b.length, 1))),
+    fc.property(
+      text,
+      text,
+      (a, b) => matches(editSimilarity(a, b), 1 - distance(a, b) / Math.max(a.length, b.length, 1)),
+    ),
     { seed: 1, numRuns: 500 },
   );
 });
@@ -43,7 +51,7 @@ Deno.test("ranking metrics agree with trec_eval", async () => {
   for (const { retrieved, gains, k, ...values } of reference.rankings) {
     for (const name in values) {
       const metric = { [name]: { relevant: { field: "gains" }, k } };
-      near(await measure(metric, { gains }, { output: "", retrieved }), values[name]);
+      matches(await measure(metric, { gains }, { output: "", retrieved }), values[name]);
     }
   }
   const twice = { output: "x", retrieved: ["a", "a", "c"] };
@@ -54,7 +62,7 @@ Deno.test("ranking metrics agree with trec_eval", async () => {
 Deno.test("JSON field accuracy agrees with scikit-learn's accuracy on pandas' flattened records", async () => {
   for (const { output, expected, json_field_accuracy } of reference.records) {
     const found = await measure({ json_field_accuracy: true }, { expected_json: expected }, JSON.stringify(output));
-    near(found, json_field_accuracy);
+    matches(found, json_field_accuracy);
   }
   assert.equal(await measure({ json_field_accuracy: { field: "record" } }, { record: '{"a":null}' }, "{}"), 0);
 });
@@ -68,20 +76,20 @@ Deno.test("per-class figures agree with scikit-learn, also for extracted labels"
   const run = await runner.toRun("run");
   const { confusion, classes, macro_f1 } = classificationOf(run);
   assert.deepEqual(confusion, wanted.confusion);
-  for (const name of ["precision", "recall", "f1"]) classes.forEach((one, at) => near(one[name], wanted[name][at]));
-  near(macro_f1, wanted.macro_f1);
+  for (const name of ["precision", "recall", "f1"]) classes.forEach((one, at) => matches(one[name], wanted[name][at]));
+  matches(macro_f1, wanted.macro_f1);
   assert.equal(classificationOf({ cases: run.cases.map((one) => ({ ...one, expected: one.id })) }), null);
 });
 
 Deno.test("embedding similarity is scikit-learn's cosine, and is cached, costed and recorded", async () => {
   let calls = 0;
-  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+  await using server = serve(async (request) => {
     calls++;
     const { input } = await request.json();
     return Response.json({ data: [{ embedding: JSON.parse(input) }], usage: { prompt_tokens: 1000 } });
   });
   using files = project();
-  const base_url = `http://127.0.0.1:${server.addr.port}/v1`;
+  const base_url = `${server.url}/v1`;
   const cases = reference.vectors.map(({ a, b }) => ({ input: JSON.stringify(a), expected: JSON.stringify(b) }));
   async function run(options, recording) {
     const embedding_similarity = { model: "e", base_url, price: { input: 1, output: 0 }, recording };
@@ -91,11 +99,11 @@ Deno.test("embedding similarity is scikit-learn's cosine, and is cached, costed 
     );
     await using runner = await Runner.open(suite, options);
     await runner.draw(suite.cases.map((testCase) => ({ testCase, count: 2 })));
-    suite.cases.forEach((one, at) => near(scoreValue(runner.samplesOf(one)[1], "it"), reference.vectors[at].cosine));
+    suite.cases.forEach((one, at) => matches(scoreValue(runner.samplesOf(one)[1], "it"), reference.vectors[at].cosine));
     return runner.embeddings.samplers[0].spent_usd;
   }
   await withStore(files.path("store"), async (store) => {
-    near(await run({ store }), 0.01);
+    matches(await run({ store }), 0.01);
     assert.deepEqual([await run({ store }), calls], [0, 10]);
   });
   await assert.rejects(run({}, "vectors.jsonl"), /its recording lacks a text/);
@@ -121,7 +129,7 @@ Deno.test("text metrics are symmetric, lie between 0 and 1, and give a text 1 ag
   fc.assert(
     fc.property(fc.constantFrom(tokenF1, rougeL, editSimilarity), text, text, (metric, a, b) => {
       assert(metric(a, b) >= 0 && metric(a, b) <= 1 && metric(a, a) === 1);
-      near(metric(a, b), metric(b, a));
+      matches(metric(a, b), metric(b, a));
     }),
     { seed: 1 },
   );

@@ -5,8 +5,8 @@ import { readLabels } from "../../../lib/calibrate/labels.ts";
 import { exists } from "../../../lib/util/files.ts";
 import { assignmentOf } from "../../../lib/workbench/label/assignment.ts";
 import { LabellingSession } from "../../../lib/workbench/label/session.ts";
+import { until } from "../../support/processes.ts";
 import { project, startErrorbar } from "../../support/project.ts";
-import { until } from "../../systems/support.ts";
 
 const items = [0, 1, 2].map((index) => ({ item_id: `i${index}`, input: "q", output: `answer ${index}` }));
 

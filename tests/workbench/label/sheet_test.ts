@@ -88,7 +88,7 @@ Deno.test("labels go out to a spreadsheet and come back", async (t) => {
 });
 
 /** Three outputs, a page's session for any rater, and a sheet to fill in as a spreadsheet would. */
-function desk(ids = ["i1", "i2", "i3"]) {
+function labelling(ids = ["i1", "i2", "i3"]) {
   const files = project(), sheet = files.path("sheet.csv");
   const from = {
     items: ids.map((item_id, index) => ({ item_id, output: `answer ${index}` })),
@@ -109,7 +109,7 @@ function desk(ids = ["i1", "i2", "i3"]) {
 }
 
 Deno.test("a second rater's sheet neither replaces the first rater's labels nor takes them over", async () => {
-  using it = desk();
+  using it = labelling();
   for (const position of [0, 1]) it.page().give(position, "pass");
   await it.exportSheet();
   for (const label of ["pass", "fail"]) {
@@ -122,7 +122,7 @@ Deno.test("a second rater's sheet neither replaces the first rater's labels nor 
 });
 
 Deno.test("an import reverts nothing that was given or withdrawn on the page since the export", async () => {
-  using it = desk();
+  using it = labelling();
   await it.exportSheet({ rater: "ann" });
   it.edit((_, index) => index < 2 && { label: "pass" });
   await it.importSheet();
@@ -136,7 +136,7 @@ Deno.test("an import reverts nothing that was given or withdrawn on the page sin
 });
 
 Deno.test("a sheet's rows find their outputs whatever became of their ids, unless the output has changed", async () => {
-  using it = desk(["001", "1", "002"]);
+  using it = labelling(["001", "1", "002"]);
   await it.exportSheet();
   it.edit(({ item_id }) => ({ item_id: Number(item_id), label: item_id === "001" ? "pass" : "fail" }));
   it.from.items[2].output = "another answer";
