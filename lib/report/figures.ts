@@ -40,16 +40,16 @@ export function scoreLabel(name: string): string {
  * have the decimals that it has, and so line up.
  */
 export function scoreFormat(name: string, like?: number | null): (value: number) => string {
-  return name === "pass_rate" ? (value) => percent(value) : (value) => rounded(value, like || value);
+  return name === "pass_rate" ? (value) => percent(value) : (value) => rounded(value, like);
 }
 
 /** How a change in a score is written: that of the pass rate in points. */
 export function changeFormat(name: string, like?: number | null): (change: number) => string {
-  return name === "pass_rate" ? signed : (change) => `${change > 0 ? "+" : ""}${rounded(change, like || change)}`;
+  return name === "pass_rate" ? signed : (change) => `${change > 0 ? "+" : ""}${rounded(change, like)}`;
 }
 
-function rounded(value: number, like: number): string {
-  const size = Math.abs(like);
+function rounded(value: number, like?: number | null): string {
+  const size = Math.abs(like && Math.abs(like) >= ROUNDING ? like : value);
   if (size >= 100) return grouped(value);
   // Rounding error would otherwise show as 0.000000000000000111.
   return size < ROUNDING ? "0" : value.toFixed(2 - Math.floor(Math.log10(size)));

@@ -1,10 +1,11 @@
 // The files that a suite's code could read, for telling whether any has changed.
 import { statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Suite } from "../suite/suite.ts";
-import { entryFiles } from "../systems/code/visible.ts";
+import { isFile } from "../util/files.ts";
 import { entriesIn } from "../util/folders.ts";
 import { git } from "../util/git.ts";
+import { moduleFile } from "../util/module.ts";
 
 /** What errorbar, an interpreter or a log writes during a run. */
 const WRITTEN_BY_RUNS =
@@ -40,9 +41,15 @@ async function repositoryFiles(top: string): Promise<string[]> {
     .filter((name) => !WRITTEN_BY_RUNS.test(name)).map((name) => join(top, name));
 }
 
-function filesBesideCode(suite: Suite): string[] | undefined {
-  const folders = new Set([suite.root, ...entryFiles(suite).map((file) => dirname(file))]);
-  const files = [...folders.values().flatMap(filesUnder).take(MOST_FILES)];
+/** Only whole arguments count as code: a word in a shell line may be a log in a folder that others write to. */
+function filesBesideCode({ root, folder, system: { module, command = [] } }: Suite): string[] | undefined {
+  const named = typeof module === "string"
+    ? [moduleFile(module, folder)]
+    : command.slice(1).map((name) => resolve(folder, name));
+  const code = named.filter(isFile);
+  const files = [
+    ...new Set([root, ...code.map((file) => dirname(file))]).values().flatMap(filesUnder).take(MOST_FILES),
+  ];
   return files.length < MOST_FILES ? files : undefined;
 }
 

@@ -23,7 +23,6 @@ const TABLES = `
   );
   CREATE TABLE contents (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, json TEXT NOT NULL);
   CREATE TABLE endpoints (digest TEXT PRIMARY KEY, answered_at INTEGER NOT NULL);
-  CREATE TABLE written (file TEXT PRIMARY KEY, modified REAL NOT NULL, hash TEXT);
   PRAGMA user_version = ${VERSION};
 `;
 

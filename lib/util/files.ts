@@ -14,6 +14,7 @@ import {
   rmSync,
   type Stats,
   statSync,
+  truncateSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -132,9 +133,13 @@ export function writeWhole(path: string, content: string | Uint8Array | Iterable
     if (!inPlace) renameSync(target, file);
   } catch (error) {
     if (!inPlace && exists(target)) rmSync(target);
-    const message = placed(`cannot write it: ${messageOf(error)}`, { file: path });
-    throw DISK_FAULT.test(messageOf(error)) ? new InfraError(message) : new InputError(message);
+    throw writeError(error, path);
   }
+}
+
+function writeError(error: unknown, file: string): Error {
+  const message = placed(`cannot write it: ${messageOf(error)}`, { file });
+  return DISK_FAULT.test(messageOf(error)) ? new InfraError(message) : new InputError(message);
 }
 
 /** Joins small pieces, so that a file takes few writes. */
@@ -160,21 +165,26 @@ export function portablePath(folder: string, file: string): string {
   return relative(folder, file).replaceAll("\\", "/");
 }
 
-/** Adds a line to a file, and has it on disk before returning. */
+/** Adds a line to a file, and has it on disk before returning. A full disk leaves the file as it was. */
 export function appendLine(file: string, line: string): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
     const descriptor = openSync(file, "a+");
     using _closing = { [Symbol.dispose]: () => closeSync(descriptor) };
-    appendFileSync(descriptor, `${endsInsideLine(descriptor) ? "\n" : ""}${line}\n`);
-    fdatasyncSync(descriptor);
+    const { size } = fstatSync(descriptor);
+    try {
+      appendFileSync(descriptor, `${endsInsideLine(descriptor, size) ? "\n" : ""}${line}\n`);
+      fdatasyncSync(descriptor);
+    } catch (error) {
+      truncateSync(file, size);
+      throw error;
+    }
   } catch (error) {
-    throw new InputError(`cannot write it: ${messageOf(error)}`, { file });
+    throw writeError(error, file);
   }
 }
 
-function endsInsideLine(descriptor: number): boolean {
-  const { size } = fstatSync(descriptor);
+function endsInsideLine(descriptor: number, size: number): boolean {
   if (size === 0) return false;
   const last = new Uint8Array(1);
   readSync(descriptor, last, { position: size - 1 });

@@ -7,6 +7,7 @@ import { exists } from "../../lib/util/files.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
 import { FAULTS, faultyEndpoint } from "../support/faults.ts";
 import { failing } from "../support/gate.ts";
+import { withFullDisk } from "../support/processes.ts";
 import { okCases, project, REPOSITORY, startErrorbar } from "../support/project.ts";
 
 /** A project with a baseline in which every case passed. */
@@ -84,7 +85,6 @@ Deno.test("a damaged store and a full disk are infra, and a store from a later r
   const damaged = await files.run(["gate", "s.json", "--store", "damaged"]);
   assert.deepEqual([damaged.code, /It is damaged: move it aside/.test(damaged.stdout)], [3, true]);
 
-  // A limit on the size of files fails writes as a full disk does.
   const gate = [
     Deno.execPath(),
     "run",
@@ -96,11 +96,8 @@ Deno.test("a damaged store and a full disk are infra, and a store from a later r
     "gate",
     "s.json",
   ];
-  const full = await new Deno.Command("bash", {
-    args: ["-c", 'trap "" XFSZ; ulimit -f 100; exec "$@"', "-", ...gate],
-    cwd: files.folder,
-  }).output();
-  assert.deepEqual([full.code, /cannot use the store/.test(new TextDecoder().decode(full.stdout))], [3, true]);
+  const full = await withFullDisk(gate, files.folder);
+  assert.deepEqual([full.code, /cannot use the store/.test(full.stdout)], [3, true]);
   assert.equal((await files.run(["gate", "s.json"])).code, 0);
 
   const bytes = Deno.readFileSync(files.path(".errorbar/store.sqlite"));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { compareScore } from "../../lib/compare/score.ts";
 import { defineSuite, recordBaseline, runGate } from "../../lib/mod.ts";
+import { scoreFormat } from "../../lib/report/figures.ts";
 import { gate } from "./evidence.ts";
 
 const F1 = { name: "f1", better: "higher", tolerance: 0.05 };
@@ -84,4 +85,9 @@ Deno.test("a shift that three runs only hint at keeps a fall unproven, unless ca
     .map((baseline, index) => ({ id: `c${index}`, baseline, candidate: [Number(index % 6 === 0)] }));
   const statusIf = (cautious) => compareScore(cases, F1, { alpha: 0.05, cautious }).status;
   assert.deepEqual([statusIf(true), statusIf(false)], ["unproven", "worse"]);
+});
+
+Deno.test("a score that moves far keeps its digits on both sides", () => {
+  assert.match(gate(moving(40, 150, 0.3), { scores: [F1] }).findings[0].message, /from 150 to 0\.300/);
+  assert.equal(scoreFormat("f1", 1e-17)(0.5), "0.500");
 });

@@ -3,7 +3,7 @@ import { updateBaseline } from "../../lib/gate/baseline/record.ts";
 import { refreshBaseline } from "../../lib/gate/baseline/refresh.ts";
 import { loadSuite, readBaseline, recordBaseline, runGate, runSuite, writeBaseline } from "../../lib/mod.ts";
 import { openSystem } from "../../lib/systems/open.ts";
-import { withEnv } from "../support/processes.ts";
+import { posixTest, withEnv } from "../support/processes.ts";
 import { okCases, project } from "../support/project.ts";
 
 /** A project whose `app.ts` has this body, in which `read` and `write` take a file's name. Use it with `using`. */
@@ -180,4 +180,16 @@ Deno.test("an upgraded package is another version, and a baseline that names no 
   await it.calls();
   it.write("package-lock.json", { version: 2 });
   assert.deepEqual([await it.calls(), await isAnew(baseline)], [30, true]);
+});
+
+posixTest("a regression stands although a folder that its command logs to has changed", async () => {
+  using logs = project({ "err.txt": "" });
+  const command = ["sh", "-c", `sh app.sh 2>> ${logs.path("err.txt")}`];
+  using files = project({ "app.sh": "echo ok", "s.yaml": { name: "s", system: { command }, cases: okCases(6) } });
+  const suite = await loadSuite(files.path("s.yaml")), baseline = await recordBaseline(suite);
+  const gate = () => runGate(suite, baseline, { store: files.path(".errorbar") });
+  files.write("app.sh", "echo no");
+  assert.equal((await gate()).verdict, "regression");
+  logs.write("other.txt", "");
+  assert.equal((await gate()).calls, 0);
 });

@@ -1,4 +1,5 @@
 // The environment of this process, and waiting for others.
+import { decoded } from "./project.ts";
 
 /** Runs work with variables set, and puts them back. */
 export async function withEnv(variables, work) {
@@ -28,3 +29,9 @@ export function isRunning(pid) {
 
 /** A test that needs a shell. */
 export const posixTest = (name, fn) => Deno.test({ name, fn, ignore: Deno.build.os === "windows" });
+
+/** Runs a program under a limit on the size of files, which fails its writes as a full disk does. */
+export function withFullDisk(command, cwd) {
+  const args = ["-c", 'trap "" XFSZ; ulimit -f 100; exec "$@"', "-", ...command];
+  return new Deno.Command("bash", { args, cwd }).output().then(decoded);
+}

@@ -144,7 +144,7 @@ function rateFell({ slice, baseline, candidate }: Move): string {
 }
 
 function scoreMoved({ score, slice, baseline, candidate }: ScoreMove): string {
-  const way = candidate < baseline ? "fell" : "rose", format = scoreFormat(score, baseline);
+  const way = candidate < baseline ? "fell" : "rose", format = scoreFormat(score);
   return `The score "${score}"${ofSlice(slice)} ${way} from ${format(baseline)} to ${format(candidate)}`;
 }
 

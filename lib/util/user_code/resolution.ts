@@ -1,11 +1,10 @@
 // Lets a worker import a module as its own app's bundler would: with tsconfig `paths`, without extensions, JSON without
 // an attribute, and from the app's node_modules. What the runtime can find by itself is left to the runtime.
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { createRequire, registerHooks } from "node:module";
 import { dirname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import enhancedResolve from "enhanced-resolve";
-import { isFile } from "../files.ts";
 import { nearest } from "../folders.ts";
 
 const ERRORBAR = new URL("../..", import.meta.url).href;
@@ -104,7 +103,7 @@ function asModule(source: string) {
 }
 
 function isFileUrl(url: string): boolean {
-  return url.startsWith("file:") && isFile(fileURLToPath(url));
+  return url.startsWith("file:") && statSync(fileURLToPath(url), { throwIfNoEntry: false })?.isFile() === true;
 }
 
 function attempt<T>(work: () => T): T | undefined {
