@@ -26,7 +26,7 @@ install() {
     command=(node "$GITHUB_ACTION_PATH/bin/errorbar.js")
   else
     output needs-deno true
-    command=(deno run -A "$GITHUB_ACTION_PATH/bin/start.js")
+    command=(deno run -A --no-code-cache "$GITHUB_ACTION_PATH/bin/start.js")
     # A project that links errorbar has its own imports, which its suites and systems may use.
     for config in deno.json deno.jsonc; do
       if [[ $GITHUB_ACTION_PATH == "$GITHUB_WORKSPACE"/* ]] && grep -qs '"links"' "$config"; then

@@ -28,7 +28,7 @@ export async function installationIn(project: string): Promise<Installation> {
     const todo = "The workflows install errorbar from package.json: add it there, as docs/install.md shows.";
     return { home, config, todo, install: "npm ci", uses: "./node_modules/errorbar" };
   }
-  const start = `deno run -A '${home}/bin/start.js'`;
+  const start = `deno run -A --no-code-cache '${home}/bin/start.js'`;
   const task = `ERRORBAR_COMMAND='${PROJECT_TASK}' ${start} --config deno.json '${home}/ci/main.ts'`;
   const config = {
     tasks: { errorbar: task },

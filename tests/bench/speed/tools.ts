@@ -14,7 +14,7 @@ export const deno = (script, ...args) => [Deno.execPath(), ...denoRun(script, ..
 
 /** A command as deno.json's task starts it. */
 function task(name, ...args) {
-  return deno("bin/start.js", ...deno("ci/main.ts", name, ...args).slice(3));
+  return deno("bin/start.js", ...deno("ci/main.ts", name, ...args).slice(3)).toSpliced(2, 0, "--no-code-cache");
 }
 
 /** Installs the peers, which needs the network and so comes before the isolation. */
