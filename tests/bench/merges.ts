@@ -9,11 +9,10 @@ import { seededRandom, shuffled } from "../../lib/stats/random.ts";
 import { defineSuite } from "../../lib/suite/suite.ts";
 import { percent } from "../../lib/util/words.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
-import { PROFILES } from "../support/overfitting.ts";
 import { numberOf, okCases, project } from "../support/project.ts";
 import { hasData } from "../support/shared_data.ts";
 import { cruxeval, pick } from "../support/simulation.ts";
-import { slipped } from "./decisions/world.ts";
+import { PROFILES, slipped } from "./decisions/world.ts";
 
 const TRIALS = Number(Deno.args[1] ?? 200);
 const ONLY = new RegExp(Deno.args[2] ?? "");

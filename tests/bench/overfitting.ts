@@ -2,12 +2,12 @@
 import { percent } from "../../lib/util/words.ts";
 import { seededRandom } from "../../lib/stats/random.ts";
 import { wilsonInterval } from "../../lib/stats/binomial.ts";
-import { accuses, PROFILES } from "../support/overfitting.ts";
+import { accuses, CASE_RATES } from "../support/overfitting.ts";
 
 const trials = Number(Deno.args[1] ?? 1000);
 const random = seededRandom(1);
 console.log("| cases | tuned prompt caught | honest gain accused |\n| --- | --- | --- |");
-for (const [name, profile] of Object.entries(PROFILES)) {
+for (const [name, profile] of Object.entries(CASE_RATES)) {
   const cells = [];
   for (const honest of [false, true]) {
     let count = 0;

@@ -6,7 +6,7 @@ import { readLooks } from "../../lib/gate/holdout/looks.ts";
 import { gateReport } from "../../lib/report/gate.ts";
 import { heldOutShortfall } from "../../lib/stats/split.ts";
 import { EDITED, trustedSuite } from "../support/gate.ts";
-import { accuses, PROFILES } from "../support/overfitting.ts";
+import { accuses, CASE_RATES } from "../support/overfitting.ts";
 import { okCases, project } from "../support/project.ts";
 
 const cases = okCases(80, (n) => n >= 50 ? { id: `secret${n}`, input: `secret question ${n}`, holdout: true } : {});
@@ -55,8 +55,8 @@ Deno.test("the check catches most tuned prompts and few honest ones", async () =
   const random = seededRandom(7);
   let [caught, accused] = [0, 0];
   for (let trial = 0; trial < 40; trial++) {
-    caught += await accuses(PROFILES.reference, false, random);
-    accused += await accuses(PROFILES.reference, true, random);
+    caught += await accuses(CASE_RATES.reference, false, random);
+    accused += await accuses(CASE_RATES.reference, true, random);
   }
   assert(caught >= 30 && accused <= 5, `${caught} caught and ${accused} accused of 40`);
 });

@@ -4,7 +4,7 @@ import { shuffled } from "../../lib/stats/random.ts";
 import { okCases } from "./project.ts";
 
 /** Each gives a case's pass rate. */
-export const PROFILES = {
+export const CASE_RATES = {
   reference: (random, draw = random()) => draw < 0.7 ? 0.995 : draw < 0.8 ? 0.005 : 0.3 + 0.6 * random(),
   deterministic: (random) => random() < 0.7 ? 1 : 0,
   "half failing": (random) => random() < 0.5 ? 0.98 : 0.4 * random(),
