@@ -6,7 +6,7 @@ import { baselinePath, writeBaseline } from "../../lib/store/baseline.ts";
 import { loadSuite } from "../../lib/suite/load.ts";
 import { mockEndpoint } from "../support/endpoint.ts";
 import { kernelIn, shownBy, sourcesOf, workspace } from "../support/notebook.ts";
-import { isRunning, until } from "../support/processes.ts";
+import { until } from "../support/processes.ts";
 import { okCases } from "../support/project.ts";
 
 const OPEN = `import { advise, openBaseline, openSql, runGate } from "errorbar";
@@ -15,6 +15,16 @@ const GATE = `const result = await runGate(suite, baseline, { store, concurrency
 const DECIDE = `await advise.merge(result);`;
 
 const statuses = (cells) => cells.map(({ status }) => status);
+
+/** Unlike `isRunning`, this counts a process that is dead but not yet collected. */
+function processExists(pid) {
+  try {
+    Deno.kill(pid, "SIGCONT");
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 Deno.test("a cell works on the files as they are or refuses, and nothing runs on after an error or Stop", async (t) => {
   const answer = (prompt) => prompt.startsWith("Badly") ? "wrong" : "ok";
@@ -109,6 +119,7 @@ Deno.test("a cell works on the files as they are or refuses, and nothing runs on
 
   await t.step("the kernel ends with its Jupyter", async () => {
     await session.disposeAsync();
-    await until(() => !isRunning(Number(pid)));
+    for (let tries = 0; tries < 200 && processExists(Number(pid)); tries++) await setTimeout(50);
+    assert.ok(!processExists(Number(pid)));
   });
 });
