@@ -1,5 +1,6 @@
 // The command as Deno's tasks start it: `deno run -A --no-code-cache bin/start.js [DENO'S OPTIONS] ci/main.ts COMMAND`.
-// V8's cached code fits one set of flags, so this process and its child would otherwise keep replacing each other's.
+// This process and its child have different V8 flags. Without --no-code-cache, each would overwrite the compiled code
+// that the other has cached.
 import { supervise } from "./supervise.js";
 
 const flags = Deno.readTextFileSync(new URL("v8_flags", import.meta.url)).trim();

@@ -47,13 +47,12 @@ export function cell(fields: Fields, column: string): string {
 }
 
 /** The columns that hold an item's output, or its pair of outputs. */
-export function outputColumns(isPair: boolean): string[] {
-  return isPair ? ["output_a", "output_b"] : ["output"];
-}
+export const OUTPUT_COLUMNS = { single: ["output"], pair: ["output_a", "output_b"] };
 
 /** The output, or the pair of outputs, whose text a row holds. */
 export function textsIn(fields: Fields): string[] | undefined {
-  const columns = [true, false].map(outputColumns).find((names) => names.every((name) => fields[name] !== undefined));
+  const { pair, single } = OUTPUT_COLUMNS;
+  const columns = [pair, single].find((names) => names.every((name) => fields[name] !== undefined));
   return columns?.map((name) => cell(fields, name));
 }
 

@@ -133,7 +133,7 @@ function labelTable({ labels, classes, confusion }: Classification): Block {
 }
 
 function footnotes(run: RunResult, storeArguments: string[] | undefined): Block {
-  const opening = storeArguments && commandLine("report", ...storeArguments, String(run.run_id));
+  const command = storeArguments && commandLine("report", ...storeArguments, String(run.run_id));
   const { calls, cached = 0, replayed = 0, spent_usd = null, embedding_calls, judge, cost, latency, run_id } = run;
   const perSample = [cost && dollars(cost.mean), latency && duration(latency.mean)].filter(Boolean);
   const spending = [
@@ -148,7 +148,6 @@ function footnotes(run: RunResult, storeArguments: string[] | undefined): Block 
     `${spending.filter(Boolean).join("; ")}.${
       perSample.length > 0 ? ` A sample took ${perSample.join(" and ")} on average.` : ""
     }`,
-    run_id &&
-    `Stored as run ${run_id}${opening ? `: ${opening} shows every sample` : ""}.`,
+    run_id && `Stored as run ${run_id}${command ? `: ${command} shows every sample` : ""}.`,
   ]);
 }

@@ -13,7 +13,7 @@ const TEXT: Record<LintFinding["rule"], { title: string; advice: string }> = {
   duplicates: { title: "Duplicates", advice: "Each counts twice and tells nothing more: keep one." },
   near_duplicates: {
     title: "Near-duplicates",
-    advice: "Keep one, or give both one group. One on each side of the held-out split gives the held-out case away.",
+    advice: "Keep one, or give both one group. If only one is held out, tuning on the other also tunes for it.",
   },
   leaked: {
     title: "Cases that stand in the prompt",

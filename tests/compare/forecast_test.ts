@@ -14,18 +14,18 @@ const gates = (after, random) =>
   Array.from({ length: 200 }, () => directly({ ...world, candidate: worldOf({ before: after }, random).candidate }));
 
 Deno.test("the forecast agrees with the gates that follow it", () => {
-  const expected = forecast(baseline, DEFAULTS), results = gates(before, seededRandom(1));
+  const predicted = forecast(baseline, DEFAULTS), results = gates(before, seededRandom(1));
   const { suite, slices } = results[0];
-  assert.deepEqual(expected, forecast(baseline, DEFAULTS));
-  assert.deepEqual([expected.pass_rate, expected.floor, expected.detectable_drop], [
+  assert.deepEqual(predicted, forecast(baseline, DEFAULTS));
+  assert.deepEqual([predicted.pass_rate, predicted.floor, predicted.detectable_drop], [
     suite.baseline,
     suite.floor,
     suite.detectable_drop,
   ]);
-  assert.equal(expected.slices[0].detectable_drop, slices[0].detectable_drop);
-  assert.equal(expected.flaky.length, world.baseline.filter((answers) => new Set(answers).size === 2).length);
-  assert.ok(expected.false_alarm_rate <= 0.05);
-  assert.ok(Math.abs(expected.expected_calls - mean(results.map(({ calls }) => calls))) < 30);
+  assert.equal(predicted.slices[0].detectable_drop, slices[0].detectable_drop);
+  assert.equal(predicted.flaky.length, world.baseline.filter((answers) => new Set(answers).size === 2).length);
+  assert.ok(predicted.false_alarm_rate <= 0.05);
+  assert.ok(Math.abs(predicted.expected_calls - mean(results.map(({ calls }) => calls))) < 30);
 });
 
 Deno.test("the smallest drop that is promised is flagged four times in five", () => {

@@ -85,10 +85,10 @@ Deno.test("a proven gain is inconclusive only for want of a budget, and the base
 
 Deno.test("any baseline gets a forecast with finite figures", () => {
   forAnyGate(({ cases }, settings) => {
-    const expected = forecast(cases.map((one) => ({ ...one, candidate: [], closed: undefined })), settings);
+    const predicted = forecast(cases.map((one) => ({ ...one, candidate: [], closed: undefined })), settings);
     assert.ok(
-      expected.false_alarm_rate >= 0 && expected.false_alarm_rate <= 1 && expected.expected_calls >= cases.length,
+      predicted.false_alarm_rate >= 0 && predicted.false_alarm_rate <= 1 && predicted.expected_calls >= cases.length,
     );
-    for (const value of [expected, ...expected.slices].flatMap(Object.values)) assert.ok(!Number.isNaN(value));
+    for (const value of [predicted, ...predicted.slices].flatMap(Object.values)) assert.ok(!Number.isNaN(value));
   }, 4);
 });

@@ -154,7 +154,7 @@ Deno.test("an archive that is too large inside, cut short or no log is refused",
 });
 
 /** Thirty values near 0.9, less `fall`. */
-const aroundNinety = (fall) =>
+const scoresLowerBy = (fall) =>
   Array.from({ length: 30 }, (_, index) => 0.8 + (index * 7 % 10) / 50 - fall * (1 + index % 3 / 10));
 const inspectLog = (name, values) => log(values.map((value, id) => sample(id, 0, { scores: { [name]: { value } } })));
 const promptfooRun = (assertion, values) =>
@@ -177,13 +177,13 @@ Deno.test("imported scores stay numbers, and a fall blocks unless a model gave t
     [promptfooRun, { type: "llm-rubric" }, "by_model.llm-rubric", "review"],
   ];
   for (const [file, scorer, name, expected] of table) {
-    const { verdict, scores } = await compared(file(scorer, aroundNinety(0)), file(scorer, aroundNinety(0.2)));
+    const { verdict, scores } = await compared(file(scorer, scoresLowerBy(0)), file(scorer, scoresLowerBy(0.2)));
     assert.deepEqual([verdict, scores[name].baseline.toFixed(2), scores[name].candidate.toFixed(2)], [
       expected,
       "0.89",
       "0.67",
     ]);
   }
-  const fromPerfect = await compared(inspectLog("f1", Array(30).fill(1)), inspectLog("f1", aroundNinety(0)));
+  const fromPerfect = await compared(inspectLog("f1", Array(30).fill(1)), inspectLog("f1", scoresLowerBy(0)));
   assert.deepEqual([fromPerfect.scores.f1.baseline, fromPerfect.pass_to_fail], [1, []]);
 });

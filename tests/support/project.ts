@@ -14,9 +14,7 @@ export const denoRun = (
   ...args
 ) => ["run", "-A", "--config", join(REPOSITORY, "deno.json"), join(REPOSITORY, script), ...args];
 
-const GIT_SETTINGS = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((
-  one,
-) => ["-c", one]);
+const GIT_SETTINGS = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
 
 /** Nothing listens on the discard port, so a test that forgets its mock reaches no provider. */
 const ENV = {

@@ -4,11 +4,12 @@ import { widthOf } from "../charts/text.ts";
 import { type Content, type Html, html } from "./template.ts";
 
 const LINE = "1px solid rgba(128,128,128,0.25)";
+const MUTED = "opacity:0.72";
 const CELL = `padding:5px 14px 5px 0;border:0;border-bottom:${LINE};vertical-align:top;max-width:none`;
 
 export const STYLES = {
-  muted: "opacity:0.72",
-  caption: "font-size:12px;opacity:0.72",
+  muted: MUTED,
+  caption: `font-size:12px;${MUTED}`,
   paragraph: "margin:8px 0;text-align:left",
   heading: "margin:16px 0 6px;font-weight:600",
   box: `margin:8px 0;padding:8px 12px;border:${LINE};border-radius:6px`,

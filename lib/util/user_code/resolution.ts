@@ -102,6 +102,7 @@ function asModule(source: string) {
   return { format: "module", source, shortCircuit: true } as const;
 }
 
+/** It does not call `isFile`, whose module would make every worker load the text decoders. */
 function isFileUrl(url: string): boolean {
   return url.startsWith("file:") && statSync(fileURLToPath(url), { throwIfNoEntry: false })?.isFile() === true;
 }

@@ -2,7 +2,7 @@ import { conversationIn, readItems } from "../../calibrate/files.ts";
 import { orderOf, readGrades, reasonOf, requireOneJudge } from "../../calibrate/grades.ts";
 import type { LabelTask } from "../../calibrate/queue.ts";
 import { select } from "../../calibrate/select.ts";
-import { cell, type GradeRow, type ItemRow, outputColumns, type Tables, textColumns } from "../../calibrate/tables.ts";
+import { cell, type GradeRow, type ItemRow, OUTPUT_COLUMNS, type Tables, textColumns } from "../../calibrate/tables.ts";
 import type { Message } from "../../core/answer.ts";
 import { type Kind, toLabel } from "../../scorers/judge/values.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
@@ -23,12 +23,12 @@ export function tasksInFiles(files: LabellingFiles): LabelTask[] {
   requireDistinct(items);
 
   const has = (column: string) => items.some(({ fields }) => Object.hasOwn(fields, column));
-  const isPair = outputColumns(true).every(has);
+  const isPair = OUTPUT_COLUMNS.pair.every(has);
   if (!isPair && !has("output")) {
     throw new InputError("no row has output, messages, or output_a and output_b, to label", items[0]?.place());
   }
   const kind = isPair ? "pairwise" : files.scale === "1-5" ? "scale" : "pass_fail";
-  const columns = outputColumns(isPair);
+  const columns = isPair ? OUTPUT_COLUMNS.pair : OUTPUT_COLUMNS.single;
   const judged = Map.groupBy(grades, ({ item_id }) => item_id);
   return shuffled(items, seededRandom(1)).map(({ item_id, fields }) => ({
     item_id,

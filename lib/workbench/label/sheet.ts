@@ -6,7 +6,7 @@ import {
   type GradeRow,
   gradeRows,
   idFinder,
-  outputColumns,
+  OUTPUT_COLUMNS,
   type Table,
   tableOf,
   textColumns,
@@ -179,7 +179,8 @@ function taskFinder(tasks: readonly LabelTask[]): (row: GradeRow) => LabelTask |
     // A baseline recorded since the export may lack the output. The label holds all the same, with the sheet's text.
     const ofSameCase = byCase.get(caseIdIn(item_id) ?? "");
     if (!ofSameCase) throw new InputError(`no output has the item_id ${JSON.stringify(item_id)}`, place());
-    const texts = outputColumns(ofSameCase.kind === "pairwise").map((name) => cell(fields, name));
+    const columns = ofSameCase.kind === "pairwise" ? OUTPUT_COLUMNS.pair : OUTPUT_COLUMNS.single;
+    const texts = columns.map((name) => cell(fields, name));
     return { ...ofSameCase, item_id, sampling: "chosen", ...textColumns(texts) };
   };
 }

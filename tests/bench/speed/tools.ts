@@ -14,7 +14,9 @@ export const deno = (script, ...args) => [Deno.execPath(), ...denoRun(script, ..
 
 /** A command as deno.json's task starts it. */
 function task(name, ...args) {
-  return deno("bin/start.js", ...deno("ci/main.ts", name, ...args).slice(3)).toSpliced(2, 0, "--no-code-cache");
+  const [config, launcher, main] = ["deno.json", "bin/start.js", "ci/main.ts"].map((file) => join(REPOSITORY, file));
+  const start = [Deno.execPath(), "run", "-A", "--no-code-cache", "--config", config, launcher];
+  return [...start, "--config", config, main, name, ...args];
 }
 
 /** Installs the peers, which needs the network and so comes before the isolation. */

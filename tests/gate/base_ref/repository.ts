@@ -39,7 +39,6 @@ export async function repository(change = () => {}, files = {}) {
   });
   const tools = {
     ...repo,
-
     async commit() {
       await tools.git("add", "--all");
       await tools.git("commit", "--quiet", "--allow-empty", "--message", "change");
